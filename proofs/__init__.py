@@ -1,0 +1,1 @@
+"""The theory of discriminant analysis, as theorems that the kernel checks."""

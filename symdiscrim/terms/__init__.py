@@ -1,0 +1,29 @@
+"""Frozen, shape-checked expression trees, and the contexts that they are read in."""
+
+from . import build
+from .context import Context, Declaration, Definition, Kind, Range
+from .substitution import fresh_index, rewrite, substitute, symbols, unfold, with_args
+from .tree import ONE, SCALAR, ZERO, Op, Shape, ShapeError, Term, fill
+
+__all__ = [
+    "ONE",
+    "SCALAR",
+    "ZERO",
+    "Context",
+    "Declaration",
+    "Definition",
+    "Kind",
+    "Op",
+    "Range",
+    "Shape",
+    "ShapeError",
+    "Term",
+    "build",
+    "fill",
+    "fresh_index",
+    "rewrite",
+    "substitute",
+    "symbols",
+    "unfold",
+    "with_args",
+]
