@@ -1,0 +1,1 @@
+"""Checks the formulas of documents: finds them, tells claims from definitions, and infers what is undeclared."""

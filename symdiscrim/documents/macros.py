@@ -1,0 +1,203 @@
+"""Learns a document's macros and expands them, following `\\input` on the way."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from .source import Located, group_end
+
+MAX_DEPTH = 60  # macros within macros
+MAX_USE = 100_000  # characters that one use of a macro may grow to
+MAX_TOTAL = 10_000_000  # characters that all uses may grow to
+_STEP_COST = 20  # so that macros which expand to nothing are bounded too
+
+_COMMAND = re.compile(r"\\(?:[A-Za-z@]+|.)|\{\{<\s*include\s+([^\s>]+)\s*>\}\}", re.S)
+_TOKEN = re.compile(r"\\(?:[A-Za-z@]+|.)|.", re.S)
+_SPACE = re.compile(r"\s*")
+_OPTION = re.compile(r"\s*\[([^\]]{0,500})\]")
+_STAR = re.compile(r"\*?")
+_NEW_COMMAND = {"newcommand", "renewcommand", "providecommand", "DeclareRobustCommand"}
+_DOCUMENT_COMMAND = {f"{verb}DocumentCommand" for verb in ("New", "Renew", "Declare", "Provide")}
+_INPUT = {"input": (".tex", ""), "include": (".tex", ""), "subfile": (".tex", ""), "usepackage": (".sty",)}
+
+# Called with a file's name, the suffixes to try, the files being read and the offset; gives its identity and text.
+Include = Callable[[str, tuple[str, ...], tuple[str, ...], int], tuple[str, Located] | None]
+
+
+@dataclass(frozen=True)
+class Macro:
+    body: str
+    arguments: int = 0
+    default: str | None = None  # of the first argument, which is then optional
+    starred: bool = False  # may be followed by a star
+    primitive: bool = False  # the body is a command of LaTeX itself, even if it is redefined later
+
+
+@dataclass
+class _Frame:
+    content: Located
+    files: tuple[str, ...]
+    depth: int = 0
+    position: int = 0
+
+
+@dataclass
+class Expander:
+    """`runaway` names the macros whose expansion passed a limit; they are left as typed."""
+
+    include: Include
+    macros: dict[str, Macro] = field(default_factory=dict)
+    runaway: set[str] = field(default_factory=set)
+    _stack: list[_Frame] = field(default_factory=list)
+    _grown: int = 0
+
+    def expand(self, content: Located, file: str = "") -> Located:
+        self._stack = [_Frame(content, (file,))]
+        output: list[Located] = []
+        use = (Located(), 0, 0)  # the outermost macro in progress, with the output and growth before it
+        while self._stack:
+            frame = self._stack[-1]
+            match = _COMMAND.search(frame.content.text, frame.position)
+            output.append(frame.content[frame.position : match.start() if match else None])
+            if match is None:
+                self._stack.pop()
+                continue
+            frame.position = match.end()
+            command = frame.content[match.start() : match.end()]
+            name, offset = command.text[1:], command.offsets[0]
+            if match[1]:
+                self._open(match[1].strip("\"'"), ("",), frame, offset)
+            elif self._learn(name):
+                continue
+            elif name in _INPUT:
+                self._input(name, frame, offset)
+            elif name in ("begin", "end") and (environment := self._environment(name, frame)):
+                use = use if frame.depth else (command, len(output), self._grown)
+                self._call(environment, frame, offset)
+            elif name not in self.macros or command.text in self.runaway:
+                output.append(command)
+            elif self.macros[name].primitive:
+                output.append(Located.at(self.macros[name].body + " ", offset))
+            else:
+                use = use if frame.depth else (command, len(output), self._grown)
+                self._call(self.macros[name], frame, offset)
+            depth = self._stack[-1].depth if self._stack else 0
+            if depth and (depth > MAX_DEPTH or self._grown > min(use[2] + MAX_USE, MAX_TOTAL)):
+                self.runaway.add(use[0].text)
+                output[use[1] :] = [use[0], Located.at(" ", offset)]
+                self._stack = [other for other in self._stack if not other.depth]
+        return Located.join(output)
+
+    def _call(self, macro: Macro, frame: _Frame, offset: int) -> None:
+        if macro.starred:
+            self._take(_STAR)
+        arguments = []
+        if macro.default is not None:
+            option = self._take(_OPTION)
+            arguments.append(Located.at(option[1] if option else macro.default, offset))
+        arguments += [self._argument() for _ in range(macro.arguments - len(arguments))]
+        parts: list[Located] = []
+        for piece in filter(None, re.split(r"(##|#[1-9])", macro.body)):
+            given = re.fullmatch("#[1-9]", piece) and int(piece[1]) <= len(arguments)
+            part = arguments[int(piece[1]) - 1] if given else Located.at("#" if piece == "##" else piece, offset)
+            self._grown += len(part.text)
+            if self._grown > MAX_TOTAL:
+                break
+            ends_in_command = re.search(r"\\[A-Za-z]+$", part.text[-40:])
+            parts += [part, Located.at(" ", offset)] if ends_in_command else [part]
+        self._grown += _STEP_COST
+        self._stack.append(_Frame(Located.join(parts), frame.files, frame.depth + 1))
+
+    def _reading(self) -> _Frame:
+        """The frame that holds the next character other than a space."""
+        while len(self._stack) > 1:
+            frame = self._stack[-1]
+            if not frame.depth or frame.content.text[frame.position :].strip():
+                break
+            self._stack.pop()
+        return self._stack[-1]
+
+    def _take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        frame = self._reading()
+        match = pattern.match(frame.content.text, frame.position)
+        if match:
+            frame.position = match.end()
+        return match
+
+    def _argument(self) -> Located:
+        self._take(_SPACE)
+        frame = self._reading()
+        text, start = frame.content.text, frame.position
+        if text.startswith("{", start) and (end := group_end(text, start)):
+            frame.position = end
+            return frame.content[start + 1 : end - 1]
+        if text.startswith(("{", "}", "$"), start) or not self._take(_TOKEN):
+            return Located()
+        return frame.content[start : frame.position]
+
+    def _name(self) -> str:
+        self._take(_STAR)
+        return self._argument().text.strip().removeprefix("\\")
+
+    def _signature(self) -> tuple[int, str | None]:
+        count, default = self._take(_OPTION), self._take(_OPTION)
+        arguments = int(count[1]) if count and re.fullmatch(r" *[0-9] *", count[1]) else 0
+        return arguments, default[1] if default else None
+
+    def _learn(self, command: str) -> bool:
+        """Read a definition, if `command` starts one."""
+        if command in _NEW_COMMAND:
+            name, signature = self._name(), self._signature()
+            macro = Macro(self._argument().text, *signature)
+            if command == "providecommand":
+                macro = self.macros.get(name, macro)
+        elif command in ("def", "gdef", "edef"):
+            name, parameters = self._name(), self._take(re.compile(r"[^{]{0,60}"))
+            macro = Macro(self._argument().text, parameters[0].count("#") if parameters else 0)
+            if parameters and not re.fullmatch(r"(\s|#[1-9])*", parameters[0]):
+                return True  # delimited arguments: the macro stays unknown
+        elif command == "let":
+            name = self._name()
+            self._take(re.compile(r"\s*=?"))
+            other = self._argument().text
+            macro = self.macros.get(other[1:], Macro(other, primitive=True))
+        elif command == "DeclareMathOperator":
+            name = self._name()
+            macro = Macro(rf"\operatorname{{{self._argument().text}}}")
+        elif command == "DeclarePairedDelimiter":
+            name = self._name()
+            macro = Macro(f"{self._argument().text} #2 {self._argument().text}", 2, "", starred=True)
+        elif command in _DOCUMENT_COMMAND:
+            name, kinds = self._name(), self._argument().text.replace(" ", "")
+            macro = Macro(self._argument().text, len(kinds))
+            if not re.fullmatch("m{0,9}", kinds):
+                return True
+        elif command in ("newenvironment", "renewenvironment"):
+            name, signature = self._name(), self._signature()
+            self.macros[f"begin {name}"] = Macro(self._argument().text, *signature)
+            name, macro = f"end {name}", Macro(self._argument().text)
+        else:
+            return False
+        self.macros[name] = macro
+        self.runaway.discard("\\" + name)
+        return True
+
+    def _environment(self, side: str, frame: _Frame) -> Macro | None:
+        match = re.compile(r"\s*\{([^{}]{1,40})\}").match(frame.content.text, frame.position)
+        macro = match and f"\\{side}" not in self.runaway and self.macros.get(f"{side} {match[1]}")
+        if not match or not macro:
+            return None
+        frame.position = match.end()
+        return macro
+
+    def _input(self, command: str, frame: _Frame, offset: int) -> None:
+        self._take(_OPTION)
+        bare = self._take(re.compile(r" +([\w./-]+)"))
+        for name in (bare[1] if bare else self._argument().text).split(","):
+            self._open(name.strip(), _INPUT[command], frame, offset)
+
+    def _open(self, name: str, suffixes: tuple[str, ...], frame: _Frame, offset: int) -> None:
+        if found := self.include(name, suffixes, frame.files, offset):
+            self._stack.append(_Frame(found[1], (*frame.files, found[0])))

@@ -1,0 +1,97 @@
+"""What checking a document finds, and where."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Literal
+
+if TYPE_CHECKING:
+    from symdiscrim.verdicts import Verdict
+
+Reason = Literal["definition", "condition", "skipped", "unsupported", "rounded"]
+
+
+@dataclass(frozen=True)
+class Place:
+    """A spot in a file. In a notebook, `line` counts within the cell. `text` is the whole source line."""
+
+    file: str
+    line: int
+    column: int = 1
+    cell: int | None = None
+    text: str = ""
+    width: int = 1
+
+    def __str__(self) -> str:
+        cell = "" if self.cell is None else f"cell {self.cell}:"
+        return f"{self.file}:{cell}{self.line}:{self.column}"
+
+    def cited(self, source: Place | None = None) -> str:
+        """The place in words, for a message that stands at `source`."""
+        cell = "" if self.cell is None else f"cell {self.cell}, "
+        file = f" of {self.file}" if source and source.file != self.file else ""
+        return f"{cell}line {self.line}{file}"
+
+    def to_dict(self) -> dict[str, Any]:
+        cell = {} if self.cell is None else {"cell": self.cell}
+        return {"file": self.file, **cell, "line": self.line, "column": self.column}
+
+
+@dataclass(frozen=True)
+class Result:
+    """One link of a chain, with its verdict and the inferred context lines that the verdict rests on."""
+
+    place: Place
+    claim: str
+    verdict: Verdict
+    guesses: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**self.verdict.to_dict(), **self.place.to_dict(), "claim": self.claim, "guesses": list(self.guesses)}
+
+
+@dataclass(frozen=True)
+class PassedOver:
+    """A relation that got no verdict."""
+
+    place: Place
+    claim: str
+    reason: Reason
+    detail: str = ""
+
+    def to_dict(self) -> dict[str, Any]:
+        return {**self.place.to_dict(), "reason": self.reason, "claim": self.claim, "detail": self.detail}
+
+
+@dataclass(frozen=True)
+class Notice:
+    """A warning. `related` holds the other lines that it cites."""
+
+    place: Place
+    kind: Literal["standard", "clash", "macro", "input", "data"]
+    message: str
+    related: tuple[Place, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        related = [place.to_dict() for place in self.related]
+        return {**self.place.to_dict(), "kind": self.kind, "message": self.message, "related": related}
+
+
+@dataclass(frozen=True)
+class FileError:
+    file: str
+    message: str
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"file": self.file, "message": self.message}
+
+
+@dataclass
+class Report:
+    results: list[Result] = field(default_factory=list)
+    passed_over: list[PassedOver] = field(default_factory=list)
+    warnings: list[Notice] = field(default_factory=list)
+    errors: list[FileError] = field(default_factory=list)
+
+    def to_dict(self) -> dict[str, Any]:
+        return {name: [item.to_dict() for item in items] for name, items in vars(self).items()}
