@@ -1,0 +1,28 @@
+"""What every command shares: its one kind of error, and writing a file."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+
+
+class UsageError(Exception):
+    """The user's input cannot be used. The command prints the message and exits with 2."""
+
+
+def write_file(path: str | os.PathLike[str], content: str | bytes) -> None:
+    """Write all of a file or none of it, so that a failure never damages an older one."""
+    target = Path(path).resolve()
+    draft = target.with_name(f".{target.name}.{os.getpid()}.part")
+    try:
+        if target.exists() and not target.is_file():
+            raise UsageError(f"cannot write {path}: it is not a regular file")
+        try:
+            draft.write_bytes(content.encode() if isinstance(content, str) else content)
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise UsageError(f"cannot write {path}: {error.strerror}") from None

@@ -1,0 +1,99 @@
+"""The spellings of a derivative."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from ..terms import Op, Term, build
+from .cursor import Stretch
+from .doubts import Doubt
+from .errors import NotationError, Unsupported
+
+if TYPE_CHECKING:
+    from .reader import Reader
+
+
+def variable(reader: Reader, stretch: Stretch) -> Term:
+    return _as_variable(reader, reader.value(stretch), stretch)
+
+
+def _as_variable(reader: Reader, term: Term, stretch: Stretch) -> Term:
+    if term.op is not Op.SYMBOL:
+        raise Unsupported("only a name declared with let can be the variable here", reader.span(stretch))
+    return term
+
+
+def _is_d(reader: Reader, position: int) -> bool:
+    token = reader.tokens[position]
+    return token.text == r"\partial" or (token.text == "d" and (token.upright or not reader.scope.plain("d")))
+
+
+def is_leibniz(reader: Reader, above: Stretch, below: Stretch) -> bool:
+    """Whether a fraction is a derivative. With a declared d, only d over dx can be one, since it has no other use."""
+    if above.low == above.high or below.high - below.low < 2:
+        return False
+    if reader.texts(above) == ["d"] and reader.tokens[below.low].text == "d":
+        entry = reader.scope.plain("d")
+        value = entry and entry.value
+        return not (value and value.is_scalar) or reader.tokens[above.low].upright
+    return _is_d(reader, above.low) and _is_d(reader, below.low)
+
+
+def leibniz(reader: Reader, above: Stretch, below: Stretch) -> Term:
+    with reader.inside(Stretch(above.low + 1, above.high)):
+        order = reader.texts(reader.script()) if reader.next == "^" else ["1"]
+        rest = Stretch(reader.position, above.high)
+    body = reader.value(rest) if rest.low < rest.high else reader.signed()
+    parts = reader.split(below, [reader.tokens[below.low].text])[1:]
+    if order == ["1"]:
+        return _differentiated(reader, body, Stretch(below.low + 1, below.high))
+    by = [reader.value(part) for part in parts]
+    if len(by) == 1 and by[0].op is Op.POWER and by[0].args[1].data == 2:
+        by = [by[0].args[0]] * 2
+    if order != ["2"] or len(by) != 2 or not any(item.is_scalar for item in by):
+        raise Unsupported("of higher derivatives, only the second by a scalar is supported", reader.span(below))
+    for item in sorted(by, key=lambda item: not item.is_scalar):
+        body = build.derivative(body, _as_variable(reader, item, below))
+    return body
+
+
+def _differentiated(reader: Reader, body: Term, stretch: Stretch) -> Term:
+    by = reader.value(stretch)
+    as_row = by.op is Op.TRANSPOSE
+    by = _as_variable(reader, by.args[0] if as_row else by, stretch)
+    term = build.derivative(body, by)
+    as_row = as_row or (not by.is_scalar and reader.takes_other(Doubt.ROW_GRADIENT))
+    return build.transpose(term) if as_row else term
+
+
+def derivative(reader: Reader) -> Term:
+    r"""\nabla_b f, \nabla f(b), \partial_b f, \partial f / \partial b, \pdv{b} f or \pdv{f}{b}."""
+    command = reader.take()
+    if command.text in (r"\pdv", r"\dv"):
+        first = reader.argument(command)
+        if reader.next == "{":
+            return _differentiated(reader, reader.value(first), reader.group())
+        return _differentiated(reader, reader.signed(), first)
+    if reader.next == "_":
+        by = reader.script()
+        if reader.next != "^":
+            return _differentiated(reader, reader.signed(), by)
+    if reader.next == "^":
+        raise Unsupported("a Hessian is not part of the claim language", command.span)
+    body = reader.factor()
+    if command.text == r"\nabla":
+        return prime(reader, body, command.span)
+    if not (reader.accept("/") and reader.accept(r"\partial")):
+        raise NotationError(r"expected / \partial and a variable", reader.peek().span)
+    start = reader.position
+    reader.factor()
+    return _differentiated(reader, body, Stretch(start, reader.position))
+
+
+def prime(reader: Reader, call: Term, span: tuple[int, int]) -> Term:
+    """The derivative of a defined function of one variable, at the argument of this call."""
+    definition = reader.scope.context.definitions.get(call.data) if call.op is Op.NAMED else None
+    own = [item for item in definition.parameters if item.op is Op.SYMBOL] if definition else []
+    if definition is None or definition.body is None or len(own) != 1:
+        raise Unsupported(r"say which variable the derivative is by, as in \nabla_x", span)
+    return build.derivative(definition.call([*call.args[1:-1], own[0]]), own[0], call.args[-1])

@@ -1,0 +1,361 @@
+"""Reading let, define and assume lines."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+
+from ..terms import ONE, SCALAR, Context, Declaration, Definition, Kind, Op, Range, Shape, Term, build, symbols, unfold
+from . import references, statements
+from .cursor import Stretch
+from .errors import IllShaped, NotationError, Span, UndeclaredName
+from .limits import check_growth
+from .names import Name, Written, read_name, scan_declared
+from .reader import Reader
+from .reading import UnknownSize, read_whole, reading_of
+from .scope import SLOT, same_name, without
+from .series import index_name
+
+_SIZE_COUNTS = {Kind.REAL: 0, Kind.POSITIVE: 0, Kind.COUNT: 0, Kind.MATRIX: 2, Kind.RANDOM: 2}
+_KEYWORD = re.compile(r"\s*(let|define|assume)(?![A-Za-z])")
+_FOR = re.compile(r"(?<=[\s),])for\s")
+_RANGE = re.compile(
+    r"\s*(?P<index>[^\s,]+)\s*(?:\sin\s|\\in\b|∈|=)\s*(?P<low>[^.]+?)\s*\.\.\.?\s*(?P<high>(?:[^,{}]|\{[^{}]*\})+)(?:,|$)"
+)
+_KIND = re.compile(r"\s*(?P<kind>[A-Za-z]+)\s*(?:\((?P<arguments>.*)\))?[\s.,;]*", re.DOTALL)
+
+
+def read_context(lines: Iterable[str], base: Context | None = None, origin: str = "") -> Context:
+    """The context after these lines. `origin` says where they stand, such as "line 9"."""
+    context = base or Context()
+    for text in [lines] if isinstance(lines, str) else lines:
+        for line in filter(str.strip, text.splitlines()):
+            with reading_of(line):
+                context = _Line(line, context, origin).read()
+    return context
+
+
+def _mentions(terms: Iterable[Term | None], name: str) -> bool:
+    return any(item.data == name for term in terms if term for item in symbols(term))
+
+
+def _parts(declaration: Declaration) -> list[Term]:
+    return [*declaration.symbol.args, *declaration.moments, *[part for item in declaration.ranges for part in item]]
+
+
+def _is_used(context: Context, name: str) -> bool:
+    parts = [part for item in context.declarations.values() for part in _parts(item)]
+    return _mentions([*parts, *context.assumptions, *[item.body for item in context.definitions.values()]], name)
+
+
+def _forget(context: Context, spelling: str) -> Context:
+    """The context without a name, and without all that was said in terms of it."""
+    old = _declared(context, spelling)
+    context = without(context, spelling)
+    if old is None:
+        return context
+    context = replace(
+        context,
+        definitions={
+            label: item
+            for label, item in context.definitions.items()
+            if item.body is None or not _mentions([item.body, *item.parameters], old.name)
+        },
+        assumptions=tuple(item for item in context.assumptions if not _mentions([item], old.name)),
+    )
+    for item in list(context.declarations.values()):
+        if _mentions(_parts(item), old.name):
+            context = _forget(context, item.name)
+    return context
+
+
+def _declared(context: Context, spelling: str) -> Declaration | None:
+    name = read_name(spelling)
+    return next((item for key, item in context.declarations.items() if same_name(read_name(key), name)), None)
+
+
+class _Line:
+    """One context line. Its parts are read with the rest blanked out, so that places stay those of the line."""
+
+    def __init__(self, text: str, context: Context, origin: str) -> None:
+        self.text = text
+        self.context = context
+        self.origin = origin
+        self.ranges: list[Range] = []
+
+    def reader(self, span: Span) -> Reader:
+        reader = Reader(" " * span[0] + self.text[slice(*span)], self.context)
+        reader.bound = [item.value.data for item in self.ranges]
+        if not reader.tokens:
+            raise NotationError("something is missing here", span)
+        return reader
+
+    def read(self) -> Context:
+        keyword = _KEYWORD.match(self.text)
+        if not keyword:
+            raise NotationError("a context line starts with let, define or assume", (0, len(self.text)))
+        clause = _FOR.search(self.text)
+        body = keyword.end(), clause.start() if clause else len(self.text)
+        if clause:
+            self.read_ranges(clause.end())
+        {"let": self.let, "define": self.define, "assume": self.assume}[keyword[1]](body)
+        return self.context
+
+    def read_ranges(self, position: int) -> None:
+        clauses = []
+        while position < len(self.text.rstrip(" .;")) or not clauses:
+            clause = _RANGE.match(self.text, position)
+            if not clause:
+                raise NotationError("expected a range, such as: g in 1..G", (position, len(self.text)))
+            clauses.append(clause)
+            position = clause.end()
+        letters = [clause["index"] for clause in clauses]
+        for clause in sorted(
+            clauses, key=lambda item: any(letter in item["high"].partition("_")[2] for letter in letters)
+        ):
+            reader = self.reader(clause.span("index"))
+            name = index_name(reader, Stretch(0, reader.stop))
+            if name is None or name in reader.bound:
+                raise NotationError("each index is a letter of its own", clause.span("index"))
+            self.ranges.append(
+                Range(build.index(name), self.count(clause.span("low")), self.count(clause.span("high")))
+            )
+
+    def count(self, span: Span) -> Term:
+        """A size or the end of a range. Each unknown name in it becomes a count."""
+        while True:
+            reader = self.reader(span)
+            try:
+                term = reader.value(Stretch(0, reader.stop))
+                break
+            except UndeclaredName as error:
+                reader = self.reader((error.start, error.end))
+                spelling, indices = self.spelling(reader, scan_declared(reader), 0, reader.bound)
+                if _declared(self.context, spelling):
+                    raise
+                self.declare(build.symbol(spelling, SCALAR, indices), Kind.COUNT, span)
+        if term.op is Op.NAMED and not self.is_size(unfold(term)):
+            if term.args[1:] or not term.is_scalar:
+                raise NotationError("a size or the end of a range must be a count", span)
+            symbol = build.symbol(term.data)
+            self.context = without(self.context, term.data).declare(Declaration(symbol, Kind.COUNT, origin=self.origin))
+            self.context = self.context.assume(build.relation(Op.EQ, symbol, term.args[0]))
+            return symbol
+        for item in symbols(term):
+            if self.context.kind(item) is not Kind.COUNT:
+                raise NotationError(f"{item!r} is declared {self.context.kind(item)}, so it cannot be a size", span)
+        check_growth(term, span)
+        return unfold(term)
+
+    def is_size(self, term: Term) -> bool:
+        parts = term.args if term.op is Op.ADD else (term,)
+        return all(
+            part.op is Op.NUMBER or (part.op is Op.SYMBOL and self.context.kind(part) is Kind.COUNT) for part in parts
+        )
+
+    def spelling(self, reader: Reader, written: Written, start: int, letters: Sequence[str]) -> tuple[str, list[Term]]:
+        """A name as it was typed, with a # for each of these index letters in its scripts; and the indices."""
+        typed = self.text[slice(*reader.since(start))]
+        name = written.name(reader, len(written.sups))
+        indices: list[Term] = []
+
+        def with_slots(script: tuple[str, ...]) -> tuple[str, ...]:
+            pattern: list[str] = []
+            for text in script:
+                if text in letters:
+                    indices.append(build.index(text))
+                    pattern += [",", SLOT] if pattern[-1:] == [SLOT] else [SLOT]
+                else:
+                    pattern.append(text)
+            return tuple(pattern)
+
+        in_words = written.sub and any(text.startswith(r"\text{") for text in reader.texts(written.sub)[-1:])
+        pattern = name._replace(
+            sub=name.sub if in_words else with_slots(name.sub), sup=tuple(map(with_slots, name.sup))
+        )
+        if indices:
+            stem = re.split(r"[_^']", typed)[0].strip()
+            typed = stem + pattern._replace(stem="", bold=False).latex()
+        try:
+            if read_name(typed) == pattern and typed.count(SLOT) == len(indices):
+                return typed, indices
+        except NotationError:
+            pass  # The typed stem cannot stand alone, as in \hat{\mu_k}.
+        if pattern.latex().count(SLOT) != len(indices):
+            raise NotationError("a name cannot hold #", reader.since(start))
+        return pattern.latex(), indices
+
+    def declare(self, symbol: Term, kind: Kind, span: Span, moments: Sequence[Term] = ()) -> None:
+        indices = symbol.args[2:]
+        ranges = tuple(item for item in self.ranges if item.value in indices)
+        declaration = Declaration(symbol, kind, ranges, tuple(moments), self.origin)
+        loose = {index for part in _parts(declaration) for index in part.free_indices} - set(indices)
+        if loose or len(set(indices)) < len(indices):
+            raise NotationError("a name must carry each index that it depends on, once", span)
+        if _mentions(_parts(declaration), symbol.data):
+            raise NotationError(f"{symbol!r} is declared in terms of itself", span)
+        old = _declared(self.context, symbol.data)
+        if old and old.at(indices).shape == symbol.shape and _is_used(self.context, old.name):
+            stays_count = old.kind is Kind.COUNT and kind in (Kind.REAL, Kind.POSITIVE)
+            symbol = build.symbol(old.name, symbol.shape, indices)
+            declaration = replace(declaration, symbol=symbol, kind=Kind.COUNT if stays_count else kind)
+            if all(
+                item.data in list(self.context.declarations)[: list(self.context.declarations).index(old.name)]
+                for part in _parts(declaration)
+                for item in symbols(part)
+            ):
+                self.context = self.context.declare(declaration)
+                return
+        context = _forget(self.context, symbol.data)
+        if any(item.data not in context.declarations for part in _parts(declaration) for item in symbols(part)):
+            raise NotationError(f"{symbol!r} is declared in terms of itself", span)
+        self.context = context.declare(declaration)
+
+    def let(self, span: Span) -> None:
+        colon = self.text.rfind(":", *span)
+        if colon < 0:
+            raise NotationError("expected a colon and a kind, as in: let x: vector(p)", span)
+        kind, shape, moments = self.kind((colon + 1, span[1]))
+        reader = self.reader((span[0], colon))
+        used: set[Term] = set()
+        for part in reader.split(Stretch(0, reader.stop)):
+            spelling, indices = reader.within(part, lambda r: self.spelling(r, scan_declared(r), part.low, r.bound))  # noqa: B023
+            symbol = build.symbol(spelling, shape, indices)
+            check_growth(symbol, span)
+            self.declare(symbol, kind, reader.span(part), moments)
+            used.update(indices)
+        for item in self.ranges:
+            if item.value not in used:
+                raise NotationError(f"no name here has the index {item.value.data}", (span[0], colon))
+
+    def kind(self, span: Span) -> tuple[Kind, Shape, list[Term]]:
+        match = _KIND.fullmatch(self.text, *span)
+        if not match or match["kind"].lower() not in list(Kind):
+            raise NotationError(f"expected one of the kinds {', '.join(Kind)}", span)
+        kind = Kind(match["kind"].lower())
+        spans = []
+        if match["arguments"]:
+            reader = self.reader(match.span("arguments"))
+            spans = [reader.span(part) for part in reader.split(Stretch(0, reader.stop), [",", r"\times"])]
+        wanted = _SIZE_COUNTS.get(kind, 1)
+        if len(spans) != wanted:
+            example = r"(\mu, \Sigma)" if kind is Kind.RANDOM else ("", "(p)", "(m, n)")[wanted]
+            raise NotationError(f"this kind is written {kind}{example}", span)
+        if kind is Kind.RANDOM:
+            return kind, *self.moments(match.span("arguments"))
+        sizes = [build.size(self.count(part)) for part in spans] or [ONE]
+        return kind, (sizes[0], ONE if kind is Kind.VECTOR else sizes[-1]), []
+
+    def moments(self, span: Span) -> tuple[Shape, list[Term]]:
+        def rule(reader: Reader) -> Term:
+            mean, covariance = map(reader.value, reader.split(Stretch(0, reader.stop), [",", r"\times"]))
+            mean = reader.sizes.alike([mean, build.zeros(covariance.shape[0], ONE)])[0]
+            reader.sizes.equate(mean.shape[0], covariance.shape[1])
+            mean, covariance = reader.sizes.current(mean), reader.sizes.current(covariance)
+            if mean.shape[1] is not ONE or covariance.shape != (mean.shape[0],) * 2:
+                shapes = build.describe(mean.shape), build.describe(covariance.shape)
+                raise IllShaped("the mean is {}, but the covariance is {}".format(*shapes), span)
+            reader.position = reader.stop
+            return build.block([[mean, covariance]])
+
+        mean, covariance = self.whole(self.reader(span), rule).args
+        return mean.shape, [mean, covariance]
+
+    def whole(self, reader: Reader, rule: Callable[[Reader], Term]) -> Term:
+        term = read_whole(reader, Stretch(0, reader.stop), rule)
+        self.context = reader.scope.context
+        return term
+
+    def assume(self, span: Span) -> None:
+        term = self.whole(self.reader(span), statements.statement)
+        if not term.is_statement:
+            raise NotationError("an assumption needs a relation, such as = or <", span)
+        self.require_own_ranges(term, span)
+        self.context = self.context.assume(*(term.args if term.op is Op.AND else [term]))
+
+    def require_own_ranges(self, term: Term, span: Span) -> None:
+        own = self.context.index_ranges(term)
+        if any(item not in own for item in self.ranges if item.value in term.free_indices and own):
+            raise NotationError("a free index runs over its family's whole range; this range differs", span)
+
+    def define(self, span: Span) -> None:
+        head = self.reader(span)
+        written = scan_declared(head)
+        name_end = head.position
+        content = head.group() if head.next in ("(", "[") else None
+        head.expect("=", "after the name that is defined")
+        body_span = head.tokens[head.position - 1].end, span[1]
+        parameters = (
+            [self.parameter(head, part) for part in references.argument_stretches(head, content)] if content else []
+        )
+        head.position = name_end
+        name = written.name(head, len(written.sups))
+        letters = self.index_candidates(name, body_span)
+        before = self.context
+        try:
+            declared = all(item.data in self.context.declarations for item in parameters)
+            body = self.body(body_span, letters, name) if declared else None
+        except UnknownSize:
+            body, self.context = None, before
+        letters = [letter for letter in letters if body is None or build.index(letter) in body.free_indices]
+        spelling, indices = self.spelling(head, written, 0, letters)
+        if len(set(indices + parameters)) < len(indices + parameters):
+            raise NotationError("each parameter must have a name of its own", span)
+        old = _declared(self.context, spelling)
+        if old and body and not parameters and old.at(indices).shape == body.shape and _is_used(self.context, old.name):
+            self.context = self.context.assume(build.relation(Op.EQ, old.at(indices), body))
+            return
+        label = spelling + (f"({', '.join(SLOT * len(parameters))})" if parameters else "")
+        if not parameters:
+            self.context = _forget(self.context, spelling)
+        else:
+            others = {
+                key: item
+                for key, item in self.context.definitions.items()
+                if not same_name(read_name(key), read_name(spelling))
+            }
+            self.context = replace(self.context, definitions=others)
+        if body and any(item.data not in self.context.declarations for item in symbols(body)):
+            raise NotationError(f"{name.latex()} is defined in terms of itself", span)
+        source = self.text[slice(*body_span)].strip()
+        self.context = self.context.define(Definition(label, (*indices, *parameters), body, source, self.origin))
+
+    def index_candidates(self, name: Name, body_span: Span) -> list[str]:
+        """The small letters in a name's scripts that stand in a script of the body too, or that `for` gives."""
+        body = self.reader(body_span)
+        in_scripts = set(body.bound)
+        while body.next:
+            if body.next in ("_", "^"):
+                position = body.position
+                in_scripts.update(body.texts(body.script()))
+                body.position = position
+            body.take()
+        scope = body.scope
+        own = [text for script in (name.sub, *name.sup) for text in script]
+        small = [text for text in own if text.lstrip("\\").isalpha() and text.islower() and text in in_scripts]
+        return [text for text in small if text in scope.index_letters or (len(own) < 4 and not scope.is_count(text))]
+
+    def parameter(self, head: Reader, part: Stretch) -> Term:
+        """The declared name that a parameter is, or else a stand-in whose shape each call will give."""
+        try:
+            term = head.value(part)
+            if term.op is Op.SYMBOL:
+                return term
+        except UndeclaredName:
+            pass
+        return build.symbol(head.within(part, lambda r: self.spelling(r, scan_declared(r), part.low, []))[0])
+
+    def body(self, span: Span, letters: Sequence[str], name: Name) -> Term:
+        """The letters are read as indices where they stand in a script, and elsewhere unless they are declared."""
+        reader = self.reader(span)
+        reader.scope.index_letters |= set(letters)
+        try:
+            term = self.whole(reader, Reader.expression)
+        except UndeclaredName as error:
+            if error.name == name:
+                raise NotationError(f"{name.latex()} is defined in terms of itself", (error.start, error.end)) from None
+            raise
+        if term.is_statement:
+            raise NotationError("a definition needs a value, not a relation", span)
+        return term

@@ -1,0 +1,18 @@
+"""Spellings that can be read in two ways."""
+
+from enum import Enum
+
+
+class Doubt(Enum):
+    """Each value says what the other reading is, in words for the user."""
+
+    FUNCTION_SCOPE = "a function with no brackets round its whole argument was read with its other scope"
+    FUNCTION_POWER = "the power after a logarithm's brackets was read as part of its argument"
+    SUM_SCOPE = "a sum was read as running past a + or -, since its index is used there; brackets would say so"
+    LETTER_POWER = "^T or ^t on a square matrix was read as a transpose, although that letter is a scalar"
+    SLASH = "a / b c was read as a / (b c)"
+    ROW_GRADIENT = "a gradient was read as a row"
+
+
+# The claim language fixes the reading of the rest.
+OPEN_DOUBTS = frozenset([Doubt.FUNCTION_SCOPE, Doubt.FUNCTION_POWER, Doubt.SUM_SCOPE, Doubt.LETTER_POWER])

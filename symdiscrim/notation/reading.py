@@ -1,0 +1,184 @@
+"""Reading one whole formula."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+from ..terms import Context, Declaration, Kind, Op, ShapeError, Term, build
+from . import references, statements
+from .cursor import Stretch
+from .doubts import Doubt
+from .errors import IllShaped, NotationError, TooLarge, UndeclaredName
+from .limits import check_growth
+from .names import Name, Written, scan_name, scan_scripts
+from .reader import Progress, Reader
+from .sizes import is_unknown
+from .statements import Link
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`context` also holds the counts that the text itself brought in, as the end of a range or the size of I."""
+
+    term: Term
+    context: Context
+    links: tuple[Link, ...] = ()
+    doubts: frozenset[Doubt] = frozenset()
+    notes: tuple[str, ...] = ()
+
+
+class UnknownSize(NotationError):
+    """Nothing in the formula tells the size of an I or a column of ones."""
+
+
+@contextmanager
+def reading_of(source: str) -> Iterator[None]:
+    """Every failure inside becomes a NotationError about this text."""
+    try:
+        try:
+            yield
+        except ShapeError as error:
+            raise IllShaped(str(error), (0, len(source))) from None
+        except RecursionError:
+            raise TooLarge("the formula is nested too deeply", (0, len(source))) from None
+    except NotationError as error:
+        error.source = source
+        raise
+
+
+def _declare_counts(reader: Reader) -> None:
+    """Declare as a count each unknown letter that is the whole upper limit of a sum, or the size of I or of ones."""
+    marks = [
+        (position, token.text in (r"\sum", r"\prod"))
+        for position, token in enumerate(reader.tokens)
+        if token.text in (r"\sum", r"\prod", "I", "1")
+    ]
+    scripts = []
+    indices = {*reader.bound, *reader.scope.index_letters}
+    for position, is_range in marks:
+        written = Written("", False, False)
+        with reader.inside(Stretch(position + 1, reader.stop)), suppress(NotationError):
+            scan_scripts(reader, written)
+        if is_range and written.sub:
+            indices.update(reader.texts(written.sub)[:1])
+        own_name = reader.tokens[position].text in reader.scope.by_stem
+        scripts += written.sups[:1] if is_range else [written.sub] if written.sub and not own_name else []
+    for script in scripts:
+        with reader.inside(script):
+            name = scan_name(reader)
+            if name is None or reader.next or name.sups or references.find(reader, name):
+                continue
+        if not name.sub and name.stem not in indices:
+            reader.scope.add(Declaration(build.symbol(name.stem), Kind.COUNT))
+
+
+def _settle_sizes(reader: Reader, term: Term) -> Term:
+    """The term with its sizes filled in. One that nothing ties down is the only size there is, if there is just one."""
+    sizes = reader.sizes
+    if not sizes.count:
+        return term
+    term = sizes.resolve(term)
+    unknown = [item for item in term.walk() if is_unknown(item)]
+    if not unknown:
+        return term
+    declared = {size for item in reader.scope.context.declarations.values() for size in item.symbol.shape}
+    settled = {item.shape[0] for item in term.walk() if item.op in (Op.IDENTITY, Op.ONES)}
+    for candidates in (declared, settled):
+        choices = [size for size in candidates if size is not build.ONE and not any(map(is_unknown, size.walk()))]
+        if len(choices) == 1:
+            sizes.values.update(dict.fromkeys(unknown, choices[0]))
+            return sizes.resolve(term)
+    span = next((token.span for token in reader.tokens if token.text == "I" or token.bold), (0, len(reader.text)))
+    raise UnknownSize(r"a size cannot be told from its use; write it out, as in I_p or \mathbf{1}_n", span)
+
+
+def read_whole(reader: Reader, stretch: Stretch, rule: Callable[[Reader], Term]) -> Term:
+    """These tokens as a finished term."""
+    _declare_counts(reader)
+    term = _settle_sizes(reader, reader.within(stretch, rule))
+    context = reader.scope.context
+    check_growth(term, reader.span(stretch))
+    if reader.loose:
+        ranged = {item.value for item in context.index_ranges(term)}
+        for index, error in reader.loose.items():
+            if index in term.free_indices and index not in ranged:
+                raise error
+    return term
+
+
+def read(
+    text: str, context: Context, other: frozenset[Doubt] = frozenset(), index_letters: Collection[str] | None = None
+) -> Reading:
+    """A value or a statement, taking the other reading of the doubts in `other`."""
+    return _read(text, context, Progress(other, index_letters))
+
+
+def _read(text: str, context: Context, progress: Progress) -> Reading:
+    with reading_of(text):
+        reader = Reader(text, context, progress)
+        if not reader.tokens:
+            raise NotationError("the formula is empty", (0, len(text)))
+        term = read_whole(reader, Stretch(0, reader.stop), statements.statement)
+        links = reader.links if term.is_statement else []
+        links = [link._replace(statement=reader.sizes.resolve(link.statement)) for link in links]
+    notes = tuple(doubt.value for doubt in Doubt if doubt in progress.other & progress.doubts)
+    return Reading(term, reader.scope.context, tuple(links), frozenset(progress.doubts), notes)
+
+
+def readings(
+    text: str,
+    context: Context,
+    doubts: Collection[Doubt] = frozenset(Doubt),
+    index_letters: Collection[str] | None = None,
+) -> list[Reading]:
+    """Every distinct well-shaped reading, the usual one first. If there is none, the usual one's error is raised."""
+    progress = Progress(index_letters=index_letters)
+    found: dict[Term, Reading] = {}
+    try:
+        usual = _read(text, context, progress)
+        found[usual.term] = usual
+    except (IllShaped, UndeclaredName) as error:
+        failure = error
+    met = [doubt for doubt in Doubt if doubt in progress.doubts and doubt in doubts]
+    for count in range(1, len(met) + 1):
+        for other in combinations(met, count):
+            with suppress(NotationError):
+                reading = read(text, context, frozenset(other), index_letters)
+                frees_an_index = not found or reading.term.free_indices < next(iter(found)).free_indices
+                if Doubt.SUM_SCOPE not in other or frees_an_index:
+                    found.setdefault(reading.term, replace(reading, doubts=frozenset(met)))
+    if not found:
+        raise failure
+    return list(found.values())
+
+
+def require_statement(reading: Reading, text: str) -> Reading:
+    with reading_of(text):
+        if not reading.term.is_statement:
+            raise NotationError("there is no relation to check, such as = or <", (0, len(text)))
+    return reading
+
+
+def read_claim(text: str, context: Context) -> Term:
+    """A statement. A chain is the conjunction of its links."""
+    return require_statement(read(text, context), text).term
+
+
+def read_term(text: str, context: Context) -> Term:
+    """A value."""
+    term = read(text, context).term
+    with reading_of(text):
+        if term.is_statement:
+            raise NotationError("a relation stands where a value is needed", (0, len(text)))
+    return term
+
+
+def is_known(name: Name, context: Context) -> bool:
+    """Whether the context declares or defines this name, or a family that it belongs to."""
+    reader = Reader(name.latex(), context)
+    written = scan_name(reader)
+    found = written and references.find(reader, written)
+    return bool(found and len(found[0].name.sup) == len(name.sup))
