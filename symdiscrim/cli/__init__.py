@@ -18,6 +18,7 @@ _COMMANDS = {
     "context": "write the declarations that a document implies, to edit and reuse",
     "derive": "write a checked derivation",
     "analyze": "run a discriminant analysis of a table",
+    "audit": "test an implementation against the laws of discriminant analysis",
     "verify": "replay a saved certificate with the kernel alone",
 }
 INTERNAL_ERROR, INTERRUPTED, PIPE_CLOSED = 70, 130, 141

@@ -14,9 +14,8 @@ from .dataset import Dataset, Method
 Draw = Callable[[int, int], int]
 T = TypeVar("T")
 
-# Past the first, no list is sorted; and 10 and "10" sort differently.
-LABELS: Sequence[Sequence[int] | Sequence[str]] = (
-    range(12),
+# No list is sorted, and 10 and "10" sort differently.
+_LABELS: Sequence[Sequence[int] | Sequence[str]] = (
     (2, 1, 3, 5, 4, 6, 7, 8, 9, 10, 11, 12),
     (10, 2, 33, -1, 7, 100, 0, -20, 5, 64, 9, 1000),
     ("b", "a", "Cc", "ab", "e", "D", "long name", "g", "f", "i", "h", "j"),
@@ -80,7 +79,7 @@ def dataset(draw: Draw, method: Method, classes: int, variables: int, extra_rows
         centre = integers(draw, choose(draw, (2, 5, 12)) * grain, variables) / grain
         blocks.append(rows * choose(draw, (1, 2, 3)) + centre + g)
     X = np.vstack(blocks)
-    names = choose(draw, LABELS)
+    names = choose(draw, [range(classes), *[names for names in _LABELS if len(names) >= classes]])
     y = np.repeat(list(names[:classes]), [len(block) for block in blocks])
     nearby = [X[draw(0, len(X) - 1)] + integers(draw, 2 * grain, variables) / grain for _ in range(draw(2, 5))]
     points = np.vstack([X[0], *nearby, integers(draw, 20, variables)])
@@ -140,13 +139,14 @@ def _outlier(draw: Draw, data: Dataset, method: Method) -> Dataset:
 
 
 def _small_class(draw: Draw, data: Dataset, method: Method) -> Dataset:
-    """A new class with as few rows as the method allows."""
-    size = data.X.shape[1]
-    rows = data.points[-2] + np.vstack([np.zeros(size), *(triangular(draw, size) if method == "qda" else [])])
-    last = data.classes[-1]
-    label = last + ("z" if isinstance(last, str) else 1)
-    given = None if data.priors is None else priors(draw, len(data.classes) + 1)
-    return Dataset(np.vstack([data.X, rows]), np.append(data.y, [label] * len(rows)), given, data.points)
+    """The last class is left with as few rows as the method allows."""
+    size, kept = data.X.shape[1], data.y != data.y[-1]
+    if method == "qda":
+        rows = data.X[-1] + np.vstack([np.zeros(size), triangular(draw, size) * np.ptp(data.X, axis=0) / 16])
+        return replace(data, X=np.vstack([data.X[kept], rows]), y=np.append(data.y[kept], [data.y[-1]] * len(rows)))
+    # Its other rows join another class, so that the pooled covariance keeps its rank.
+    y = np.where(kept, data.y, data.y[kept][0])
+    return replace(data, X=np.vstack([data.X, data.X[-1]]), y=np.append(y, data.y[-1]))
 
 
 def _rare_class(draw: Draw, data: Dataset, method: Method) -> Dataset:

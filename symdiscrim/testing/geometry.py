@@ -13,7 +13,7 @@ from .dataset import Dataset, Divisor, Method
 EPSILON = float(np.finfo(float).eps)
 # A posterior found as 1 − p is this far out, however small it is.
 COMPLEMENT_ERROR = 4 * EPSILON
-# Error bounds are multiplied by this. The benchmark reports how much of it correct implementations use.
+# Error bounds are multiplied by this. The benchmark checks that correct implementations need far less.
 SAFETY = 32
 # Within this many standard deviations, neither a density nor the exponential of a linear score leaves the doubles.
 NEAR = 25

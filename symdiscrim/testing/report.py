@@ -1,5 +1,6 @@
 """The outcome of an audit, as objects, text and JSON."""
 
+import sys
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -7,7 +8,7 @@ import numpy as np
 
 from .geometry import Geometry, Hardship
 from .laws import Law
-from .trial import Violation
+from .trial import Factory, Violation
 
 
 def _shown(value: object, digits: int) -> str:
@@ -37,6 +38,7 @@ class Failure:
     violation: Violation
     truth: Geometry
     cause: str | None
+    make: Factory
     extremes: tuple[str, ...] = ()  # every kind of extreme data that broke the law, if no well-scaled data did
 
     @property
@@ -51,11 +53,14 @@ class Failure:
 
     @property
     def example(self) -> str:
-        """Python that raises the same failure, once `make` is defined."""
+        """Python that raises the same failure. It calls the factory `make`, and imports it where that is possible."""
+        module, name = getattr(self.make, "__module__", ""), getattr(self.make, "__name__", "")
+        importable = module != "__main__" and getattr(sys.modules.get(module), name, None) is self.make
+        imports = f"from {module} import {name}{'' if name == 'make' else ' as make'}\n" if importable else ""
         data, truth = self.truth.data, self.truth
         priors = None if data.priors is None else data.priors.tolist()
         return (
-            "from symdiscrim.testing import check_law\n"
+            f"{imports}from symdiscrim.testing import check_law\n"
             f"X = {data.X.tolist()}\n"
             f"y = {data.y.tolist()}\n"
             f"check_law({self.law.name!r}, make, X, y, priors={priors}, points={data.points.tolist()}, "

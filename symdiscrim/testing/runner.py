@@ -14,7 +14,7 @@ from .geometry import Geometry, SingularError
 from .laws import LAWS, Law, violation_of
 from .report import Failure, Outcome, Report
 from .shrink import shrink
-from .trial import Factory, NotApplicable, Trial, Violation, quietly, taking_priors
+from .trial import Factory, NotApplicable, Trial, Violation, quietly
 
 DEFAULT_EXAMPLES = 150
 # A difference that anyone can see at a glance. Once one is found, no larger one is sought.
@@ -26,7 +26,9 @@ def _require(name: str, value: object, options: Iterable[str]) -> None:
         raise ValueError(f"{name} must be one of {', '.join(options)}; got {value!r}")
 
 
-def _require_model(method: Method, divisor: Divisor) -> None:
+def _require_model(make: Factory, method: Method, divisor: Divisor) -> None:
+    if not callable(make):
+        raise TypeError(f"make must be a function from priors to an unfitted classifier; got a {type(make).__name__}")
     _require("method", method, get_args(Method))
     _require("divisor", divisor, get_args(Divisor))
 
@@ -60,7 +62,9 @@ class _Search:
         violation, truth = _minimal(self.law, *self.clearest)
         cause = diagnosis.cause(self.law, violation, truth.hardships)
         extremes = tuple(name for name in EXTREMES if name in self.broken_by)
-        return Outcome(self.law, self.examples, Failure(self.law, violation, truth, cause, extremes))
+        return Outcome(
+            self.law, self.examples, Failure(self.law, violation, truth, cause, self.clearest[1].make, extremes)
+        )
 
 
 def _minimal(law: Law, violation: Violation, trial: Trial) -> tuple[Violation, Geometry]:
@@ -101,13 +105,12 @@ def audit(
     The laws run on `examples` well-scaled data sets, and with `extremes` on as many extreme ones. The same `seed`
     gives the same report. `laws` picks some by name.
     """
-    _require_model(method, divisor)
+    _require_model(make, method, divisor)
     if examples < 1:
         raise ValueError(f"examples must be at least 1; got {examples}")
     names = list(LAWS if laws is None else [laws] if isinstance(laws, str) else laws)
     for name in names:
         _require("a law", name, LAWS)
-    make = taking_priors(make)
     searches = [_Search(LAWS[name]) for name in names if extremes or not LAWS[name].extreme]
     outcomes = {name: Outcome(LAWS[name], reason="extremes are off") for name in names}
     with quietly():
@@ -152,9 +155,9 @@ def check_law(
     Raises AssertionError if the law is broken. Returns True if it holds, and False if it does not apply.
     """
     __tracebackhide__ = True
-    _require_model(method, divisor)
+    _require_model(make, method, divisor)
     _require("a law", name, LAWS)
-    law, make, data = LAWS[name], taking_priors(make), _dataset(X, y, priors, points)
+    law, data = LAWS[name], _dataset(X, y, priors, points)
     with quietly():
         try:
             truth = Geometry(data, method, divisor)
@@ -164,4 +167,4 @@ def check_law(
         if violation is None:
             return True
         cause = Diagnosis(make, method, divisor).cause(law, violation, truth.hardships)
-    raise AssertionError(str(Failure(law, violation, truth, cause))) from violation.__cause__
+    raise AssertionError(str(Failure(law, violation, truth, cause, make))) from violation.__cause__

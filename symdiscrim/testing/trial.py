@@ -47,14 +47,11 @@ def quietly() -> Iterator[None]:
         yield
 
 
-def taking_priors(make: Factory) -> Factory:
+def _construct(make: Factory, priors: np.ndarray | None) -> Any:
     """Pass the priors by name where there is such a parameter, so that a class can serve as its own factory."""
-    if not callable(make):
-        raise TypeError(f"make(priors) must return an unfitted classifier, but a {type(make).__name__} is not callable")
     parameter = inspect.signature(make).parameters.get("priors")
-    if parameter is None or parameter.kind not in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY):
-        return make
-    return lambda priors: make(priors=priors)
+    by_name = parameter is not None and parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
+    return make(priors=priors) if by_name else make(priors)
 
 
 class Fitted:
@@ -63,7 +60,7 @@ class Fitted:
     def __init__(self, make: Factory, data: Dataset) -> None:
         self.changed_inputs: list[tuple[str, np.ndarray, np.ndarray]] = []
         priors = None if data.priors is None else data.priors.copy()
-        self.model = self._guarded("make", make, priors)
+        self.model = self._guarded("make", _construct, make, priors)
         self.fit(data)
         if priors is not None and data.priors is not None:
             self._compare("fit", priors, data.priors)
