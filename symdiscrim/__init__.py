@@ -9,13 +9,19 @@ from typing import Any
 __version__ = "0.1.0"
 
 _HOMES = {
+    "analyze": "workflow",
     "DataError": "analysis",
     "Status": "verdicts",
     "Verdict": "verdicts",
+    "bartlett": "analysis",
     "box_m": "analysis",
-    "check": "verdicts",
+    "check": "claims",
+    "hotelling": "analysis",
     "lda": "analysis",
+    "manova": "analysis",
     "qda": "analysis",
+    "stepwise": "analysis",
+    "univariate": "analysis",
 }
 
 __all__ = sorted(_HOMES)

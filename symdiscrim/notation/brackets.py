@@ -91,9 +91,8 @@ def _magnitude(reader: Reader, content: Term) -> Term:
     if content.is_scalar:
         return build.absolute(content)
     if ONE in content.shape:
-        raise ShapeError(
-            rf"single bars need a scalar or square matrix, not {build.describe(content.shape)}; a length is \lVert x \rVert"
-        )
+        shape = build.describe(content.shape)
+        raise ShapeError(rf"single bars need a scalar or square matrix, not {shape}; a length is \lVert x \rVert")
     return build.det(reader.sizes.square(content))
 
 

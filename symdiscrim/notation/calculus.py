@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from ..terms import Op, Term, build
+from ..terms import Op, Term, build, substitute, symbols
 from .cursor import Stretch
 from .doubts import Doubt
 from .errors import NotationError, Unsupported
@@ -61,7 +61,9 @@ def _differentiated(reader: Reader, body: Term, stretch: Stretch) -> Term:
     by = reader.value(stretch)
     as_row = by.op is Op.TRANSPOSE
     by = _as_variable(reader, by.args[0] if as_row else by, stretch)
-    term = build.derivative(body, by)
+    definition = reader.scope.context.definitions.get(body.data) if body.op is Op.NAMED else None
+    is_at_point = definition and definition.parameters[-1:] == (by,) and by not in symbols(body)
+    term = prime(reader, body, reader.span(stretch)) if is_at_point else build.derivative(body, by)
     as_row = as_row or (not by.is_scalar and reader.takes_other(Doubt.ROW_GRADIENT))
     return build.transpose(term) if as_row else term
 
@@ -88,6 +90,23 @@ def derivative(reader: Reader) -> Term:
     start = reader.position
     reader.factor()
     return _differentiated(reader, body, Stretch(start, reader.position))
+
+
+def evaluated_at(reader: Reader, term: Term, before: list[Term | None]) -> Term:
+    r"""The term, or with \right|_{b = c} after it, its value there. `before` holds the earlier terms of its sum."""
+    start = reader.position
+    if reader.next not in ("|", r"\rvert") or reader.peek(1).text != "_":
+        return term
+    reader.take()
+    sides = reader.split(reader.script(), ["="])
+    if len(sides) != 2:
+        reader.position = start
+        return term
+    by = variable(reader, sides[0])
+    if any(other and by in symbols(other) for other in before):
+        raise NotationError("put brackets round all that is evaluated here", reader.since(start))
+    equation = build.relation(Op.EQ, *reader.sizes.alike([by, reader.value(sides[1])]))
+    return substitute(term, {by: equation.args[1]})
 
 
 def prime(reader: Reader, call: Term, span: tuple[int, int]) -> Term:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from ..terms import ONE, SCALAR, Context, Declaration, Definition, Kind, Op, Range, Shape, Term, build, symbols, unfold
@@ -11,7 +12,7 @@ from . import references, statements
 from .cursor import Stretch
 from .errors import IllShaped, NotationError, Span, UndeclaredName
 from .limits import check_growth
-from .names import Name, Written, read_name, scan_declared
+from .names import Name, Written, is_plain, read_name, scan_declared
 from .reader import Reader
 from .reading import UnknownSize, read_whole, reading_of
 from .scope import SLOT, same_name, without
@@ -19,7 +20,7 @@ from .series import index_name
 
 _SIZE_COUNTS = {Kind.REAL: 0, Kind.POSITIVE: 0, Kind.COUNT: 0, Kind.MATRIX: 2, Kind.RANDOM: 2}
 _KEYWORD = re.compile(r"\s*(let|define|assume)(?![A-Za-z])")
-_FOR = re.compile(r"(?<=[\s),])for\s")
+_FOR = re.compile(r",?(?<=[\s),])for\s+(?:all\s+)?(?=[^{}]*\.\.)")
 _RANGE = re.compile(
     r"\s*(?P<index>[^\s,]+)\s*(?:\sin\s|\\in\b|∈|=)\s*(?P<low>[^.]+?)\s*\.\.\.?\s*(?P<high>(?:[^,{}]|\{[^{}]*\})+)(?:,|$)"
 )
@@ -177,14 +178,14 @@ class _Line:
         if indices:
             stem = re.split(r"[_^']", typed)[0].strip()
             typed = stem + pattern._replace(stem="", bold=False).latex()
-        try:
-            if read_name(typed) == pattern and typed.count(SLOT) == len(indices):
-                return typed, indices
-        except NotationError:
-            pass  # The typed stem cannot stand alone, as in \hat{\mu_k}.
-        if pattern.latex().count(SLOT) != len(indices):
-            raise NotationError("a name cannot hold #", reader.since(start))
-        return pattern.latex(), indices
+        # The typed stem may not be able to stand alone, as in \hat{\mu_k}.
+        for spelling in (typed, pattern.latex()):
+            with suppress(NotationError):
+                if is_plain(spelling) and spelling.count(SLOT) == len(indices) and read_name(spelling) == pattern:
+                    return spelling, indices
+        raise NotationError(
+            "a name is made of letters and digits, with accents, fonts and scripts", reader.since(start)
+        )
 
     def declare(self, symbol: Term, kind: Kind, span: Span, moments: Sequence[Term] = ()) -> None:
         indices = symbol.args[2:]
@@ -268,7 +269,7 @@ class _Line:
         return term
 
     def assume(self, span: Span) -> None:
-        term = self.whole(self.reader(span), statements.statement)
+        term = self.whole(self.reader(span), statements.quantified)
         if not term.is_statement:
             raise NotationError("an assumption needs a relation, such as = or <", span)
         self.require_own_ranges(term, span)

@@ -109,7 +109,7 @@ def _bracketed(reader: Reader, name: str, start: int, is_round: bool) -> Term:
         cannot_end = name == r"\tr" and ONE in argument.shape and not argument.is_scalar
         if cannot_end or (name == r"\E" and reader.takes_other(Doubt.FUNCTION_SCOPE)):
             reader.position = start
-            return _unbracketed(reader, name)
+            return _unbracketed(reader, name, longest=True)
     return _apply(reader, name, argument)
 
 
@@ -121,7 +121,7 @@ def _apply(reader: Reader, name: str, argument: Term) -> Term:
     return _OF_ONE[name](reader.sizes.square(argument) if name in (r"\tr", r"\det", r"\logdet") else argument)
 
 
-def _unbracketed(reader: Reader, name: str) -> Term:
+def _unbracketed(reader: Reader, name: str, longest: bool = False) -> Term:
     """The operator on the longest run of factors that it fits, up to the next operator; or on the shortest."""
     if name not in _OF_ONE:
         raise NotationError(f"{name[1:]} needs its arguments in brackets", reader.peek().span)
@@ -133,7 +133,7 @@ def _unbracketed(reader: Reader, name: str) -> Term:
         ends.append(reader.position)
     fitting = [count for count in range(1, len(factors) + 1) if _fits(reader, name, factors[:count])]
     count = max(fitting, default=len(factors))
-    if len(fitting) > 1 and reader.takes_other(Doubt.FUNCTION_SCOPE):
+    if len(fitting) > 1 and not longest and reader.takes_other(Doubt.FUNCTION_SCOPE):
         count = fitting[0]
     elif len(fitting) == 1 and reader.next == "/" and reader.takes_other(Doubt.FUNCTION_SCOPE):
         reader.position = start

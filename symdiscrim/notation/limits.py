@@ -54,6 +54,6 @@ def check_growth(term: Term, span: Span) -> None:
                 raise TooLarge(f"a power of a matrix is above the limit of {MAX_MATRIX_EXPONENT}", span)
             if degrees[item] > MAX_EXPONENT:
                 raise TooLarge(f"an exponent, or a tower of them, is above the limit of {MAX_EXPONENT:,}", span)
-        elif item.op in (Op.SYMBOL, Op.IDENTITY, Op.ZEROS, Op.ONES, Op.UNIT):
-            if any(part.op is Op.NUMBER and part.data > MAX_SIZE for size in item.shape for part in (size, *size.args)):
-                raise TooLarge(f"a size is above the limit of {MAX_SIZE}; give it a name instead", span)
+        numerals = [part.data for size in item.shape for part in (size, *size.args) if part.op is Op.NUMBER]
+        if max(numerals, default=1) > MAX_SIZE:
+            raise TooLarge(f"a size is above the limit of {MAX_SIZE}; give it a name instead", span)

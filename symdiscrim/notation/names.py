@@ -17,7 +17,7 @@ STAR, PRIME = ("*",), ("'",)
 
 
 class Name(NamedTuple):
-    """One key for all the spellings of a name. `sup` holds the superscripts that are part of it, as in x^* or x^{(1)}."""
+    """One key for all the spellings of a name. `sup` holds the superscripts that belong to it, as in x^{(1)}."""
 
     stem: str
     bold: bool = False
@@ -41,6 +41,13 @@ class Name(NamedTuple):
 def _joined(texts: tuple[str, ...]) -> str:
     spaced = [text + " " * (text[0] == "\\" and after.isalpha()) for text, after in pairwise([*texts, ""])]
     return "".join(spaced)
+
+
+def is_plain(spelling: str) -> bool:
+    """Whether a spelling is safe to print: its braces match, and it has no command but those of names."""
+    commands = set(re.findall(r"\\(?:[A-Za-z]+|.|$)", spelling))
+    balanced = spelling.count("{") == spelling.count("}")
+    return commands <= known.IN_NAMES and balanced and not re.search(r"[$%&~\x00-\x1f]|\^\^", spelling)
 
 
 def flatten(tokens: list[Token]) -> tuple[str, ...]:
@@ -105,8 +112,9 @@ def _apart(cursor: Cursor, script: Stretch) -> list[Stretch]:
         return [Stretch(script.low, script.low + 1), Stretch(script.low + 1, script.high)]
     if first == "(":
         middle = cursor.partner(script.low) + 1
-        if middle < script.high and cursor.texts(Stretch(middle, script.high)) in (["T"], [r"\top"], ["'"], ["t"]):
-            return [Stretch(script.low, middle), Stretch(middle, script.high)]
+        rest = Stretch(middle + (cursor.texts(Stretch(middle, script.high))[:1] == ["^"]), script.high)
+        if cursor.texts(rest) in (["T"], [r"\top"], ["'"], ["t"]):
+            return [Stretch(script.low, middle), rest]
     return [script]
 
 

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum
 from fractions import Fraction
+from itertools import pairwise
 
 from ..terms import ONE, Context, Declaration, Definition, Kind, Op, Term, build, fill
 from . import spellings as known
@@ -81,10 +82,12 @@ class _Printer:
     def name(self, spelling: str, term: Term) -> str:
         if spelling in self.style.renames:
             return self.style.renames[spelling]
-        if self.style.bold is None or term.is_scalar or spelling.startswith("["):
+        bold = None if term.is_scalar else self.style.bold
+        if (bold is None and spelling.isascii()) or spelling.startswith("["):
             return spelling
         head, bracket, arguments = spelling.rpartition("(") if spelling.endswith("#)") else (spelling, "", "")
-        return read_name(head)._replace(bold=self.style.bold).latex() + bracket + arguments
+        name = read_name(head)
+        return (name if bold is None else name._replace(bold=bold)).latex() + bracket + arguments
 
     def sized(self, letter: str, *sizes: Term) -> _Printed:
         script = _script(r" \times ".join(map(self.plain, sizes)))
@@ -150,8 +153,8 @@ class _Printer:
     def named(self, term: Term) -> _Printed:
         spelling = self.name(term.data, term)
         shown = [self.plain(item) for item in term.args[2 if term.op is Op.SYMBOL else 1 :]]
-        if spelling.endswith("_{#}") and len(shown) == len(shown[-1]) == 1:
-            spelling = spelling.removesuffix("{#}") + "#"
+        if spelling.partition("#")[0].endswith("_{") and "_{#}" in spelling and len(shown[0]) == 1:
+            spelling = spelling.replace("_{#}", "_#", 1)
         is_raised = ("^" in spelling or "'" in spelling) and not spelling.endswith(")")
         return fill(spelling, shown), _Level.FACTOR if is_raised else _Level.ATOM
 
@@ -214,7 +217,7 @@ class _Printer:
 
 def _is_chain(links: tuple[Term, ...]) -> bool:
     plain = len(links) > 1 and all(link.op in _SIGNS and len(link.args) == 2 for link in links)
-    return plain and all(a.args[1] is b.args[0] for a, b in zip(links, links[1:], strict=False))
+    return plain and all(a.args[1] is b.args[0] for a, b in pairwise(links))
 
 
 def to_latex(term: Term, style: Style | None = None) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import TypeVar
 
-from ..terms import ONE, Context, Op, ShapeError, Term, build, substitute
+from ..terms import ONE, Context, Op, ShapeError, Term, build
 from . import brackets, calculus, functions, references, series, statements
 from . import spellings as known
 from .cursor import Cursor, Stretch
@@ -109,7 +109,7 @@ class Reader(Cursor):
                 self.position += ahead + 1
                 terms.append(None)
             else:
-                terms.append(self.signed())
+                terms.append(calculus.evaluated_at(self, self.signed(), terms))
         try:
             total = build.add(*self.sizes.alike(series.fill_dots(self, terms, Op.SUM, start)))
             return build.div(total, self.expression()) if self.accept(r"\over") else total
@@ -149,7 +149,7 @@ class Reader(Cursor):
                 elif self.at_factor:
                     factors.append(None if self.accept(r"\cdots") else self.factor())
                 else:
-                    return self._evaluated_at(self.sizes.product(series.fill_dots(self, factors, Op.PRODUCT, start)))
+                    return self.sizes.product(series.fill_dots(self, factors, Op.PRODUCT, start))
         except ShapeError as error:
             raise IllShaped(str(error), self.since(start)) from None
 
@@ -157,29 +157,11 @@ class Reader(Cursor):
         """One factor, or as many as make a scalar, as in a / b^T S b."""
         factors = [self.signed(Reader.factor)]
         while self.at_factor and factors[0].shape[0] is ONE:
-            if (
-                factors[-1].shape[1] is ONE
-                and self.sizes.product(factors).is_scalar
-                and not self.takes_other(Doubt.SLASH)
-            ):
+            is_scalar = factors[-1].shape[1] is ONE and self.sizes.product(factors).is_scalar
+            if is_scalar and not self.takes_other(Doubt.SLASH):
                 break
             factors.append(self.factor())
         return self.sizes.product(factors)
-
-    def _evaluated_at(self, term: Term) -> Term:
-        r"""The term, or with \right|_{b = c} after it, its value there."""
-        start = self.position
-        if self.next not in ("|", r"\rvert") or self.peek(1).text != "_":
-            return term
-        self.take()
-        sides = self.split(self.script(), ["="])
-        if len(sides) != 2:
-            self.position = start
-            return term
-        variable = calculus.variable(self, sides[0])
-        return substitute(
-            term, {variable: build.relation(Op.EQ, *self.sizes.alike([variable, self.value(sides[1])])).args[1]}
-        )
 
     def factor(self) -> Term:
         start, progress = self.position, self.progress

@@ -121,7 +121,7 @@ def _read(text: str, context: Context, progress: Progress) -> Reading:
         reader = Reader(text, context, progress)
         if not reader.tokens:
             raise NotationError("the formula is empty", (0, len(text)))
-        term = read_whole(reader, Stretch(0, reader.stop), statements.statement)
+        term = read_whole(reader, Stretch(0, reader.stop), statements.quantified)
         links = reader.links if term.is_statement else []
         links = [link._replace(statement=reader.sizes.resolve(link.statement)) for link in links]
     notes = tuple(doubt.value for doubt in Doubt if doubt in progress.other & progress.doubts)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from ..terms import ONE, ZERO, Declaration, Definition, Op, Term, build
 from ..terms import Kind as DeclaredKind
 from . import calculus, functions
+from . import spellings as known
 from .cursor import Stretch
 from .errors import NotationError, TooLarge, UndeclaredName, Unsupported
 from .names import PRIME, Name, Written, flatten, letter_run, scan_name, scan_scripts
@@ -255,6 +256,8 @@ def _as_built_in(reader: Reader, written: Written, start: int) -> tuple[Term, in
             return functions.normal_density(reader, start), 0
     if (term := _as_entry(reader, written)) is not None:
         return term, 0
+    if stem.startswith(r"\text{") and (not stem[6:-1].isalnum() or stem[6:-1] in known.UNSUPPORTED_WORDS):
+        raise Unsupported(f"“{stem[6:-1]}” is not part of the claim language", reader.since(start))
     undeclared = UndeclaredName(name, reader.since(start), reader.next in ("(", "["))
     if stem in reader.scope.index_letters and not (written.sub or written.bold):
         letter, primes = _primed(reader, written)

@@ -24,6 +24,7 @@ def index_name(reader: Reader, stretch: Stretch) -> str | None:
 
 
 def over_range(reader: Reader) -> Term:
+    start = reader.position
     sign = reader.take()
     op = Op.SUM if sign.text == r"\sum" else Op.PRODUCT
     limits = Written(sign.text, False, False)
@@ -37,6 +38,9 @@ def over_range(reader: Reader) -> Term:
     if limits.sub is None:
         body = reader.signed()
         return _over(reader, op, _only_index(reader, body, sign.span), None, high, body, sign.span)
+    for relation in (r"\ne", "<", ">"):
+        if len(sides := reader.split(limits.sub, [relation])) == 2 and op is Op.SUM:
+            return _with_exclusion(reader, relation, sides, high, start)
     names, low, high, listed = _limits(reader, limits.sub, high)
     reader.upper_limits.update(dict.fromkeys(names, high))
     body = _body(reader, op, names)
@@ -46,6 +50,42 @@ def over_range(reader: Reader) -> Term:
     for name in reversed(names):
         body = _over(reader, op, build.index(name), low, high, body, sign.span)
     return body
+
+
+def _with_exclusion(reader: Reader, relation: str, sides: list[Stretch], high: Term | None, start: int) -> Term:
+    r"""A sum over i \ne j, i < j or i > j. It runs over j too, unless j has a meaning outside the sum."""
+    span = reader.span(Stretch(sides[0].low, sides[1].high))
+    *opening, last = reader.split(sides[0])
+    name, other = index_name(reader, last), index_name(reader, sides[1])
+    names, low, high, listed = _limits(reader, opening[0], high) if opening else ([name], None, high, [])
+    if name is None or other is None or names != [name] or listed or len(opening) > 1 or name in reader.bound:
+        raise Unsupported("these limits are not part of the claim language", span)
+    is_fixed = other in reader.bound
+    body = _body(reader, Op.SUM, [name, other])
+    is_fixed = is_fixed or other in reader.texts(Stretch(0, start)) + reader.texts(
+        Stretch(reader.position, len(reader.tokens))
+    )
+    index, bound = build.index(name), build.index(other)
+    whole = _over(reader, Op.SUM, index, low, high, body, span)
+    _, low, high, _ = whole.args
+    below = build.summation(index, low, build.sub(bound, ONE), body)
+    above = build.summation(index, build.add(bound, ONE), high, body)
+    if relation != r"\ne":
+        total = below if relation == "<" else above
+    elif any(
+        item.op in (Op.DIV, Op.POWER, Op.LOG) and {index, bound} <= item.free_indices and _may_fail(item)
+        for item in body.walk()
+    ):
+        total = build.add(below, above)
+    else:
+        total = build.sub(whole, substitute(body, {index: bound}))
+    return total if is_fixed else build.summation(bound, low, high, total)
+
+
+def _may_fail(term: Term) -> bool:
+    """Whether a quotient, power or logarithm can be undefined."""
+    last = term.args[-1]
+    return term.op is Op.LOG or last.op is not Op.NUMBER or last.data <= 0 or last.data.denominator != 1
 
 
 def _limits(

@@ -1,5 +1,7 @@
 """Tables of the ways in which one thing is typed."""
 
+import re
+
 from ..terms import Op
 
 
@@ -93,6 +95,15 @@ ALPHABETS = _each_means(
 )
 SWITCHES = {r"\bf": r"\mathbf", r"\rm": r"\mathrm", r"\sf": r"\mathsf", r"\it": r"\mathit", r"\cal": r"\mathcal"}
 
+IN_NAMES = (
+    GREEK
+    | ACCENTS
+    | BOLD
+    | UPRIGHT
+    | {*ALPHABETS, *SWITCHES}
+    | _commands("widehat widetilde overline prime ast star dagger top perp cdot bullet infty max min neg setminus")
+)
+
 SIZERS = _commands("left right middle mleft mright") | {
     f"\\{size}{side}" for size in ("big", "Big", "bigg", "Bigg") for side in ("", "l", "r", "m")
 }
@@ -108,9 +119,7 @@ CAPTIONED = _commands("underbrace overbrace underbracket overbracket")
 WRAPPERS = {r"\norm": (r"\lVert", r"\rVert"), r"\abs": (r"\lvert", r"\rvert")}
 
 MATRICES = frozenset(["pmatrix", "bmatrix", "Bmatrix", "matrix", "smallmatrix", "psmallmatrix", "vmatrix", "array"])
-DISPLAYS = frozenset(
-    ["aligned", "align", "alignat", "alignedat", "flalign", "eqnarray", "equation", "gather", "gathered", "split", "multline", "multlined", "displaymath", "math"]
-)
+DISPLAYS = re.compile(r"align(ed)?(at)?|flalign|eqnarray|equation|gather(ed)?|split|multlined?|(display)?math")
 
 BRACKETS = {
     "(": ")",
@@ -160,5 +169,8 @@ OPERATOR_WORDS = _each_means(
         r"\land": "and",
         r"\lor": "or",
     }
+)
+UNSUPPORTED_WORDS = frozenset(
+    {"if", "for", "where", "with", "when", "otherwise", "rank", "diag", "vec", "adj", "sign", "sgn", "span", "dim"}
 )
 FUNCTIONS = _commands("tr det log exp logdet E Var Cov Corr")

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..terms import ONE, Op, ShapeError, Term, build, symbols
+from ..terms import ONE, Op, Range, ShapeError, Term, build, symbols
 from . import calculus, references
 from . import spellings as known
 from .cursor import Stretch
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .reader import Reader
 
 _FLIPPED = {Op.LE: Op.GE, Op.LT: Op.GT, Op.GE: Op.LE, Op.GT: Op.LT}
+_FOR_ALL = (r"\forall", r"\text{for all}", r"\text{for every}", r"\text{for each}", r"\text{for any}", r"\text{for}")
 _EXTREMA = {r"\max": Op.MAX, r"\min": Op.MIN}
 
 
@@ -56,6 +57,38 @@ def statement(reader: Reader) -> Term:
         return left
     reader.links = links
     return conjunction_of([link.statement for link in links])
+
+
+def quantified(reader: Reader) -> Term:
+    r"""A statement that may end with \forall x, or with the range of a free index, as in g = 1, \ldots, G."""
+    whole = Stretch(reader.position, reader.stop)
+    parts = reader.split(whole)
+    markers = (position for position in range(*whole) if reader.tokens[position].text in _FOR_ALL)
+    end = next(markers, whole.high)
+    dots = [number for number, part in enumerate(parts) if reader.texts(part) == [r"\cdots"]]
+    if end == whole.high and dots:
+        end = max((part.low for part in parts[1 : dots[0]] if "=" in reader.texts(part)), default=end)
+    if end == whole.high:
+        return statement(reader)
+    term = reader.within(Stretch(whole.low, end - (reader.tokens[end - 1].text == ",")), statement)
+    tail = Stretch(end + (reader.tokens[end].text in _FOR_ALL), whole.high)
+    if not _says_nothing_new(reader, tail, term):
+        raise Unsupported("a condition after the formula belongs in an assume line", reader.span(tail))
+    reader.position = whole.high
+    return term
+
+
+def _says_nothing_new(reader: Reader, tail: Stretch, term: Term) -> bool:
+    """Whether the tail only lists names, or repeats the range that a free index has anyway."""
+    parts = reader.split(tail)
+    if all(len(reader.texts(part)) == 1 and index_name(reader, part) for part in parts):
+        return True
+    first = reader.split(parts[0], ["="])
+    name = index_name(reader, first[0])
+    if not name or len(first) != 2 or len(parts) < 3 or reader.texts(parts[-2]) != [r"\cdots"]:
+        return False
+    stated = Range(build.index(name), reader.value(first[1]), reader.value(parts[-1]))
+    return len(reader.split(tail, ["="])) == 2 and stated in reader.scope.context.index_ranges(term)
 
 
 def _joined(reader: Reader, op: Op) -> Term:

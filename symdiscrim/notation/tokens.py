@@ -34,7 +34,8 @@ class Token(NamedTuple):
 
 
 _PIECE = re.compile(
-    r"""(?P<silent> \s+ | \(\\\#[^()]*\) | \{\#[\w:-]+\} | \\eqno\b.* | (?<![\d\s])\s*%[^\n]* | (?<=\d)\{,\}(?=\d{3}(?!\d)) )
+    r"""(?P<silent> (?<![\d\s])\s*%[^\n]* | \s+ | \(\\\#[^()]*\) | \{\#[\w:-]+\} | \\eqno\b.*
+          | (?<=\d)\{,\}(?=\d{3}(?!\d)) )
       | (?P<row> \\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])? )
       | (?P<environment> \\(?:begin|end))\s*\{(?P<name>[A-Za-z]+)\*?\}
       | (?P<pair> <=> | ==> | => | <= | >= | != | := | =: | == | \\not\s*= | \.\.\. )
@@ -240,13 +241,28 @@ def _sized(sizer: Token, bracket: Token) -> list[Token]:
     )
 
 
+def _mids_as_bars(tokens: list[Token]) -> list[Token]:
+    r"""Two \mid in one bracket are bars, as in \mid \Sigma \mid."""
+    unpaired: list[int | None] = [None]
+    for position, token in enumerate(tokens):
+        if token.text in known.BRACKETS:
+            unpaired.append(None)
+        elif token.text in known.CLOSERS and len(unpaired) > 1:
+            unpaired.pop()
+        elif token.text == r"\mid":
+            if (first := unpaired[-1]) is not None:
+                tokens[first], tokens[position] = tokens[first]._replace(text="|"), token._replace(text="|")
+            unpaired[-1] = position if first is None else None
+    return tokens
+
+
 def _join_rows(tokens: list[Token]) -> list[Token]:
     """Outside matrices, drop the alignment. A new row or a wide space between two relations becomes a comma."""
     pieces: list[list[Token]] = [[]]
     in_matrix = 0
     for token in tokens:
         command, _, name = token.text.rstrip("}").partition("{")
-        if command in (r"\begin", r"\end") and name in known.DISPLAYS:
+        if command in (r"\begin", r"\end") and known.DISPLAYS.fullmatch(name):
             continue
         if command in (r"\begin", r"\end"):
             in_matrix += 1 if command == r"\begin" else -1
@@ -304,4 +320,4 @@ def tokenize(text: str) -> list[Token]:
             boxed = position and all(item.text in (".", ",", ";") for item in tokens[position + 1 :])
             tokens = tokens[1:position] if boxed else tokens
             break
-    return _join_rows(tokens)
+    return _join_rows(_mids_as_bars(tokens))

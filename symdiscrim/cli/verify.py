@@ -1,0 +1,65 @@
+"""symdiscrim verify: replay saved certificates with the kernel alone, and show what each one proves."""
+
+from __future__ import annotations
+
+import argparse
+import json
+from pathlib import Path
+from typing import Any
+
+from .. import kernel
+from ..budget import OutOfBudget
+from ..notation import context_lines, to_latex
+from ..report.escape import terminal
+from .output import UsageError
+
+MAX_BYTES = 20_000_000
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "Exit status: 0 if all are accepted, 1 if one is rejected, 2 if a file cannot be read."
+    parser.add_argument("paths", nargs="+", metavar="CERT.json", help="files saved by check --certificates")
+
+
+def _load(path: str) -> Any:
+    try:
+        with Path(path).open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise UsageError(f"cannot read {path}: it is larger than {MAX_BYTES // 10**6} MB")
+        return json.loads(content)
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"cannot read {path}: it is not JSON ({error})") from None
+
+
+def _replay(path: str) -> dict[str, Any]:
+    try:
+        accepted = kernel.replay(_load(path))
+    except (kernel.Rejected, OutOfBudget) as error:
+        return {"file": path, "accepted": False, "message": str(error)}
+    return {
+        "file": path,
+        "accepted": True,
+        "message": "the claim holds wherever it is defined",
+        "claim": to_latex(accepted.statement),
+        "context": context_lines(accepted.context),
+        "conditions": [to_latex(item) for item in accepted.conditions],
+        "axioms": list(accepted.axioms),
+    }
+
+
+def _described(result: dict[str, Any]) -> str:
+    lines = [f"{result['file']}: {'accepted' if result['accepted'] else 'rejected'}: {result['message']}"]
+    if result["accepted"]:
+        lines += ["", *[f"  {line}" for line in result["context"]], f"  claim:  {result['claim']}"]
+        lines += [f"  where:  {condition}" for condition in result["conditions"]]
+        lines += [f"  axioms:  {', '.join(result['axioms']) or 'none'}"]
+    return "\n".join(map(terminal, lines))
+
+
+def run(args: argparse.Namespace) -> int:
+    results = [_replay(path) for path in args.paths]
+    print(json.dumps({"results": results}, indent=2) if args.json else "\n\n".join(map(_described, results)))
+    return 0 if all(result["accepted"] for result in results) else 1

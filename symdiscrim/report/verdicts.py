@@ -1,0 +1,172 @@
+"""Verdicts for the terminal: where, what, the smallest case to check by hand, and then the proved remedies."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import zip_longest
+from typing import TYPE_CHECKING, Any
+
+from .escape import terminal
+
+if TYPE_CHECKING:
+    from ..documents.results import Place, Report
+    from ..verdicts.verdict import Value, Verdict
+
+WIDTH = 100
+_BEST_FIRST = ("proved", "tested", "undecided", "invalid", "refuted")
+_COLOURS = {"refuted": 31, "invalid": 31, "error": 31, "proved": 32}
+
+Block = list[str]
+
+
+def _painted(word: str, colour: bool) -> str:
+    return f"\x1b[1;{_COLOURS.get(word, 33)}m{word}\x1b[0m" if colour else word
+
+
+def _heading(place: object, word: str, message: str, colour: bool) -> str:
+    return (f"{terminal(str(place))}: " if place else "") + f"{_painted(word, colour)}: {terminal(message)}"
+
+
+def _excerpt(text: str, start: int, end: int, margin: str = "") -> Block:
+    """The line of `text` that holds `start`, cut to fit, and underlined as far as `end`."""
+    low = text.rfind("\n", 0, start) + 1
+    line = text[low:].partition("\n")[0].replace("\t", " ")
+    before, marked, after = map(terminal, (line[: start - low], line[start - low : end - low], line[end - low :]))
+    if len(before + marked + after) > WIDTH:
+        before = before if len(before) <= WIDTH // 3 else "…" + before[-WIDTH // 3 :]
+        room = WIDTH - len(before)
+        marked, after = marked[:room], after[: max(room - len(marked), 0)] + "…" * (len(marked + after) > room)
+    underline = " " * len(before) + "^" * max(len(marked), 1)
+    return [f"  {margin} | {before}{marked}{after}", f"  {' ' * len(margin)} | {underline}"]
+
+
+def _at(place: Place) -> Block:
+    start = place.column - 1
+    return _excerpt(place.text, start, start + place.width, str(place.line)) if place.text else []
+
+
+def _labelled(label: str, value: Value | None) -> Block:
+    if not isinstance(value, list):
+        return [terminal(f"{label}{value}")]
+    label = terminal(label)
+    widths = [max(map(len, column)) for column in zip(*value, strict=True)]
+    rows = ["[" + "  ".join(map(str.rjust, row, widths)) + "]" for row in value]
+    return [(" " * len(label) if number else label) + row for number, row in enumerate(rows)]
+
+
+def _side_by_side(blocks: Iterable[Block], gap: str) -> Block:
+    """The blocks in rows that fit the width."""
+    lines: Block = []
+    row: Block = []
+    for block in blocks:
+        if row and len(row[0]) + len(gap) + len(block[0]) > WIDTH:
+            lines += [*row, *[""] * (len(row) > 1)]
+            row = []
+        width = len(row[0]) + len(gap) if row else 0
+        row = [left.ljust(width) + right for left, right in zip_longest(row, block, fillvalue="")]
+    return [f"  {line}".rstrip() for line in lines + row]
+
+
+def _assignment(opening: str, values: dict[str, Any]) -> Block:
+    labels = [f"{opening * (number == 0)}{name} = " for number, name in enumerate(values)]
+    return _side_by_side(map(_labelled, labels, values.values()), "   ")
+
+
+def _counterexample(verdict: Verdict) -> Iterator[Block]:
+    extras = verdict.witness or {}
+    shown = {name: value for name, value in (verdict.counterexample or {}).items() if name not in verdict.unused}
+    yield _assignment("With ", {**shown, **extras.get("irrational", {}), **extras.get("indices", {})})
+    yield _assignment("and at a second point, with ", extras.get("second_point", {}))
+    for outcome in extras.get("distribution", []):
+        yield _assignment(f"with probability {outcome['probability']}, ", outcome["values"])
+    last = len(verdict.sides) - 1
+    labels = [f"{'and ' * (0 < number == last)}{label} is " for number, (label, _) in enumerate(verdict.sides)]
+    yield _side_by_side(map(_labelled, labels, [value for _, value in verdict.sides]), "  ")
+
+
+def _remarks(verdict: Verdict, guesses: Sequence[str]) -> Block:
+    lines = [f"proved instead:  {' '.join(repair.split())}" for repair in verdict.repairs]
+    for number, item in enumerate(verdict.stronger_kinds):
+        opening = "and" if number else "proved as written,"
+        lines.append(f"{opening} if {item.origin or 'the context'} says:  {item.line}")
+    lines += [f"where:  {condition}" for condition in verdict.conditions]
+    lines += [f"axioms:  {', '.join(verdict.axioms)}"] * bool(verdict.axioms)
+    lines += [f"guessed:  {guess}" for guess in dict.fromkeys([*verdict.guesses, *guesses])]
+    lines += [f"note:  {note}" for note in verdict.notes]
+    return [f"  {terminal(line)}" for line in lines]
+
+
+def _paragraphs(blocks: Iterable[Block]) -> str:
+    return "\n\n".join("\n".join(block) for block in blocks if block)
+
+
+def describe(verdict: Verdict, place: Place | None = None, guesses: Sequence[str] = (), colour: bool = False) -> str:
+    if place:
+        excerpt = _at(place)
+    elif verdict.span and verdict.status != "proved":
+        excerpt = _excerpt(verdict.source or verdict.claim, *verdict.span)
+    else:
+        excerpt = []
+    heading = _heading(place, verdict.status, verdict.message, colour)
+    return _paragraphs([[heading], excerpt, *_counterexample(verdict), _remarks(verdict, guesses)])
+
+
+def _counted(counts: Counter[str], order: Iterable[str]) -> str:
+    return ", ".join(f"{counts[word]} {word}" for word in order if counts[word])
+
+
+def summary(report: Report) -> str:
+    """How the claims fared, and how many of the relations were not checked."""
+    statuses = Counter(str(result.verdict.status) for result in report.results)
+    total = len(report.results)
+    text = f"{total} claim{'s' * (total != 1)}: {_counted(statuses, _BEST_FIRST)}" if total else "no claims found"
+    if report.passed_over:
+        reasons = Counter(str(item.reason) for item in report.passed_over)
+        relations = total + len(report.passed_over)
+        text += f"\npassed over {len(report.passed_over)} of {relations} relations: {_counted(reasons, reasons)}"
+    return text
+
+
+def describe_report(report: Report, verbose: bool = False, colour: bool = False) -> str:
+    """Mistakes first, then warnings, then what is left open, and last the count."""
+    results = sorted(report.results, key=lambda result: result.verdict.status.rank)
+    mistakes = [result for result in results if result.verdict.status in ("refuted", "invalid")]
+    others = [result for result in results[len(mistakes) :] if verbose or result.verdict.status != "proved"]
+    passed = [item for item in report.passed_over if verbose or item.reason == "unsupported"]
+    return _paragraphs(
+        [
+            [_heading(error.file, "error", error.message, colour) for error in report.errors],
+            *([describe(item.verdict, item.place, item.guesses, colour)] for item in mistakes),
+            *(
+                [_paragraphs([[_heading(item.place, "warning", item.message, colour)], _at(item.place)])]
+                for item in report.warnings
+            ),
+            *([describe(item.verdict, item.place, item.guesses, colour)] for item in others),
+            [_heading(item.place, item.reason, item.detail or item.claim, colour) for item in passed],
+            [summary(report)] if report.results or report.passed_over or not report.errors else [],
+        ]
+    )
+
+
+def annotations(report: Report) -> Iterator[str]:
+    """Workflow commands, which GitHub shows beside the lines of a pull request."""
+
+    def escaped(text: str, also: str = "") -> str:
+        return "".join(f"%{ord(mark):02X}" if mark in "%\n" + also else mark for mark in terminal(text, keep="\n"))
+
+    def command(level: str, place: Place, title: str, message: str) -> str:
+        where = f",line={place.line},col={place.column}" if place.cell is None else ""
+        message = message if place.cell is None else f"{place.cited()}: {message}"
+        return f"::{level} file={escaped(place.file, ':,')}{where},title={title}::{escaped(message)}"
+
+    for error in report.errors:
+        yield f"::error file={escaped(error.file, ':,')}::{escaped(error.message)}"
+    for result in report.results:
+        verdict = result.verdict
+        if verdict.status != "proved":
+            level = "error" if verdict.status in ("refuted", "invalid") else "warning"
+            body = _paragraphs([[verdict.message], *_counterexample(verdict), _remarks(verdict, result.guesses)])
+            yield command(level, result.place, verdict.status, body)
+    for notice in report.warnings:
+        yield command("warning", notice.place, "warning", notice.message)

@@ -1,0 +1,141 @@
+"""The verdict on one statement. Only the kernel's acceptance gives "proved", and only a rechecked point "refuted"."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from ..budget import Budget, OutOfBudget, OutOfTime
+from ..notation import Style, to_latex
+from ..refute import Refuter
+from ..terms import Context, Term
+from .figures import about_figure
+from .verdict import Status, Verdict
+
+if TYPE_CHECKING:
+    from ..refute import Example, Findings
+
+SHORT_SEARCH = 20_000
+FULL_SEARCH = 400_000
+
+
+def decide(
+    statement: Term,
+    context: Context,
+    timeout: float = 10,
+    claim: str = "",
+    lemmas: Sequence[Any] = (),
+    **hints: Any,
+) -> Verdict:
+    """`claim` is the statement as it was typed. `lemmas` and `hints` go to the proof search."""
+    verdict = Decision(statement, context, Budget(seconds=timeout), lemmas=lemmas, **hints).verdict()
+    return replace(verdict, claim=claim or to_latex(statement), statement=statement, context=context)
+
+
+class Decision:
+    """Refuter and prover take turns, the cheap rounds first."""
+
+    def __init__(self, statement: Term, context: Context, budget: Budget, **hints: Any) -> None:
+        self.statement = statement
+        self.context = context
+        self.budget = budget
+        self.hints = hints
+        self.refuter = Refuter(statement, context, budget)
+        self.search_ended = False  # by itself, so that more steps would not help
+        self.notes: list[str] = []
+
+    def verdict(self) -> Verdict:
+        try:
+            verdict = self._first_of(self._try_points, self._search_briefly, self._try_all_points)
+        except OutOfTime:
+            return Verdict(Status.UNDECIDED, "the time limit was reached; allow more with the timeout option")
+        try:
+            verdict = verdict if verdict is not None else self._search(FULL_SEARCH)
+        except OutOfTime:
+            self.notes.append("the time limit ended the proof search")
+        return self._tested() if verdict is None else verdict
+
+    def brief_verdict(self) -> Verdict | None:
+        """A proof or counterexample, if one comes cheaply."""
+        return self._first_of(self._try_points, self._search_briefly)
+
+    def _first_of(self, *rounds: Callable[[], Verdict | None]) -> Verdict | None:
+        return next((verdict for attempt in rounds if (verdict := attempt()) is not None), None)
+
+    def _try_points(self) -> Verdict | None:
+        example = self.refuter.quick().counterexample
+        return self._refuted(example) if example else None
+
+    def _try_all_points(self) -> Verdict | None:
+        findings = self.refuter.full()
+        if findings.counterexample:
+            return self._refuted(findings.counterexample)
+        return None if findings.witness else Verdict(Status.UNDECIDED, findings.obstacle)
+
+    def _search_briefly(self) -> Verdict | None:
+        return self._search(SHORT_SEARCH)
+
+    def _search(self, steps: int) -> Verdict | None:
+        if self.search_ended:
+            return None
+        share = self.budget.share(steps)
+        try:
+            from .. import kernel
+            from ..prove import search
+
+            certificate = search(self.statement, self.context, share, **self.hints)
+            self.search_ended = share.steps >= 0
+            if certificate is None:
+                return None
+            accepted = kernel.verify(certificate, self.statement, self.context, self.budget)
+        except OutOfTime:
+            raise
+        except OutOfBudget:
+            return None
+        except Exception as error:
+            # The search is not trusted, so that its failure costs a proof but not the verdict.
+            self.notes.append(f"the proof search failed, which is a bug: {type(error).__name__}: {error}")
+            self.search_ended = True
+            return None
+        findings = self.refuter.findings if self.refuter.findings.witness else self.refuter.witness()
+        if findings.counterexample:
+            return self._refuted(findings.counterexample)
+        if not findings.witness:
+            return Verdict(Status.UNDECIDED, findings.obstacle)
+        conditions = tuple(dict.fromkeys(to_latex(item, Style(sizes=False)) for item in accepted.conditions))
+        return Verdict(
+            Status.PROVED,
+            "true wherever it is defined" if conditions else "true for all sizes and values",
+            conditions=conditions,
+            axioms=tuple(accepted.axioms),
+            certificate=certificate,
+        )
+
+    def _refuted(self, example: Example) -> Verdict:
+        assignment = example.assignment()
+        used = example.assignment(used_only=True)
+        return Verdict(
+            Status.REFUTED,
+            about_figure(self.statement, example) or example.reason,
+            counterexample=assignment,
+            witness=example.extras() or None,
+            sides=tuple(example.sides()),
+            unused=tuple(name for name in assignment if name not in used),
+            example=example,
+        )
+
+    def _tested(self) -> Verdict:
+        findings = self.refuter.findings
+        trials = f"{findings.trials} exact trial{'s' * (findings.trials != 1)}"
+        message = f"no proof was found, and no counterexample in {trials}{_sizes_in_words(findings)}"
+        return Verdict(Status.TESTED, message, notes=tuple(self.notes))
+
+
+def _sizes_in_words(findings: Findings) -> str:
+    def values(sizes: Sequence[int]) -> str:
+        is_run = len(sizes) > 2 and sizes[-1] - sizes[0] == len(sizes) - 1
+        return f"{sizes[0]} to {sizes[-1]}" if is_run else ", ".join(map(str, sizes))
+
+    listed = "; ".join(f"{name} = {values(sorted(sizes))}" for name, sizes in findings.sizes.items())
+    return f" with {listed}" if listed else ""
