@@ -1,0 +1,55 @@
+"""A seeded, stratified split into training and test rows."""
+
+from fractions import Fraction
+from math import ceil
+from random import Random
+from typing import Any
+
+import numpy as np
+
+from .errors import DataError
+
+_STATE_WORDS = 624
+
+
+def stratified_split(y: Any, share: float = 0.7, seed: int = 1) -> np.ndarray:
+    """A mask of the training rows: `share` of each group, rounded up.
+
+    The draws are those of R's `set.seed` and `sample`, group by group in sorted order, so that a text's
+    `createDataPartition(y, p = share)` can be repeated from its seed.
+    """
+    if not 0 < share < 1:
+        raise DataError(f"the training share must lie between 0 and 1, not {share}")
+    labels = np.asarray(y)
+    generator = _seeded_as_in_r(seed)
+    training = np.zeros(len(labels), dtype=bool)
+    for label in sorted(set(labels.tolist())):
+        pool = np.flatnonzero(labels == label).tolist()
+        # In floats, 0.07 of 100 rows rounds up to 8.
+        size = ceil(Fraction(str(share)) * len(pool))
+        training[_draw(generator, pool, size)] = True
+    return training
+
+
+def _seeded_as_in_r(seed: int) -> Random:
+    """Python and R share the Mersenne Twister, and differ in how a seed fills its state."""
+    words = [seed]
+    for _ in range(51 + _STATE_WORDS):
+        words.append((69069 * words[-1] + 1) % 2**32)
+    generator = Random()
+    generator.setstate((3, (*words[-_STATE_WORDS:], _STATE_WORDS), None))
+    return generator
+
+
+def _draw(generator: Random, pool: list[int], size: int) -> list[int]:
+    """Take `size` rows out of the pool. A position is built from 16 bits at a time, and redrawn if it is too large."""
+    drawn: list[int] = []
+    while len(drawn) < size:
+        bits, position = (len(pool) - 1).bit_length(), 0
+        for _ in range(bits // 16 + 1):
+            position = position << 16 | generator.getrandbits(16)
+        position %= 1 << bits
+        if position < len(pool):
+            pool[position], pool[-1] = pool[-1], pool[position]
+            drawn.append(pool.pop())
+    return drawn

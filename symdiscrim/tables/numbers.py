@@ -1,0 +1,132 @@
+"""Numbers as people type them: decimal commas, grouped thousands, typographic minus signs."""
+
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from unicodedata import normalize
+
+import numpy as np
+
+from .table import TEXT, Table, quoted
+
+_MISSING = frozenset({"", "na", "n/a", "nan", "#n/a", "null", "<na>"})
+_MISSING_NUMBER = _MISSING | {".", "?", "-", "–", "—", "none"}
+_OTHER = {".": ",", ",": "."}
+_NUMBER = {
+    mark: re.compile(
+        rf"[-+]?(?=[{mark}]?\d)(\d*|[1-9]\d{{0,2}}([{other} '’])\d{{3}}(\2\d{{3}})*)([{mark}]\d*)?([eE][-+]?\d{{1,4}})?"
+    )
+    for mark, other in _OTHER.items()
+}
+_AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+# A number with something round it, such as 12 kg, 5%, $3, <0.1, (4.5) or a date.
+_DRESSED = re.compile(r"[^\w\s]{0,3}\s?\d[\d.,:/\s'-]*\s?[^\d\s]{0,6}")
+_EVIDENCE_CELLS = 20_000
+_LONGEST = 400
+
+
+def is_missing(cell: str) -> bool:
+    return cell.strip().casefold() in _MISSING
+
+
+def missing_cells(cells: np.ndarray, numeric: bool) -> np.ndarray:
+    if cells.dtype != TEXT:
+        return np.asarray(np.isnan(cells))
+    words = _MISSING_NUMBER if numeric else _MISSING
+    return np.array([cell.strip().casefold() in words for cell in cells.tolist()], dtype=bool)
+
+
+def plain(cell: str, mark: str) -> str | None:
+    """The number in Python's spelling, or None if the cell is no number with this decimal mark."""
+    text = normalize("NFKC", cell).strip().replace("−", "-")
+    if len(text) > _LONGEST or not _NUMBER[mark].fullmatch(text) or re.search("[²³¹⁰-⁹₀-₉]", cell):
+        return None
+    return re.sub(f"[{_OTHER[mark]} '’]", "", text).replace(mark, ".")
+
+
+def decimal_mark(columns: list[np.ndarray], separator: str) -> str | None:
+    """The mark that most numbers need, or None if they read either way."""
+    opening = (cell for column in columns for cell in column[: _EVIDENCE_CELLS // len(columns) + 20].tolist())
+    marked = {cell for cell in opening if "," in cell or "." in cell}
+    if not any("," in cell for cell in marked):
+        return "." if marked else None
+    point, comma = (sum(plain(cell, mark) is not None for cell in marked) for mark in ".,")
+    if point == comma:
+        return "," if separator == ";" and comma else None
+    return "." if point > comma else ","
+
+
+def holds_numbers(cells: np.ndarray) -> bool:
+    """Whether the column is meant as numbers. One number in it is enough, so that a typo never makes it nominal."""
+    if cells.dtype != TEXT:
+        return True
+    if _is_number(cells[0]):
+        return True
+    distinct = {cell for cell in set(cells.tolist()) if not is_missing(cell)}
+    dressed = sum(_DRESSED.fullmatch(cell.strip()) is not None for cell in distinct)
+    return any(map(_is_number, distinct)) or 2 * dressed > len(distinct)
+
+
+def floats(table: Table, name: str) -> np.ndarray:
+    """The column's numbers, or an error that names the first cell which is not one."""
+    cells = table[name]
+    values = _without_python_loop(cells, table.decimal) if cells.dtype == TEXT else cells.astype(float, copy=False)
+    if values is None:
+        values = np.array(decimals(table, name), dtype=TEXT).astype(float)
+    if not np.isfinite(values).all():
+        row = int(np.argmin(np.isfinite(values)))
+        raise table.error(name, row, missing_value("NaN") if np.isnan(values[row]) else f"{cells[row]} is too large")
+    return values
+
+
+def decimals(table: Table, name: str) -> list[str]:
+    """The column's numbers with all the digits that were typed."""
+    cells = [str(cell) for cell in table[name]]
+    mark = table.decimal or "."
+    numbers = [plain(cell, mark) for cell in cells]
+    # 1,234 is a whole number only among whole numbers: beside 1.5 it may be a slip of the finger.
+    thousands = table.decimal_is_given or (table.decimal is not None and not any(mark in cell for cell in cells))
+    for row, (cell, number) in enumerate(zip(cells, numbers, strict=True)):
+        if number is None:
+            raise table.error(name, row, _problem(cell, mark, cells))
+        if not thousands and _OTHER[mark] in cell and _AMBIGUOUS.fullmatch(cell.strip()):
+            raise table.error(
+                name,
+                row,
+                f"{quoted(cell)} could have a decimal mark or a thousands separator; "
+                "name the decimal mark with --decimal . or --decimal ,",
+            )
+    return [number for number in numbers if number is not None]
+
+
+def missing_value(cell: str) -> str:
+    shown = f" ({quoted(cell)})" if cell.strip() else ""
+    return f"the value is missing{shown}; fill it in, or leave such rows out with --drop-missing"
+
+
+def _is_number(cell: str) -> bool:
+    return any(plain(cell, mark) is not None for mark in ".,")
+
+
+def _without_python_loop(cells: np.ndarray, mark: str | None) -> np.ndarray | None:
+    """The usual column, in which every cell is a plain finite number."""
+    # Python would read 1_000, and under a decimal comma 1.000 is not one.
+    if any((np.strings.find(cells, sign) >= 0).any() for sign in ("_." if mark == "," else "_")):
+        return None
+    with suppress(ValueError), np.errstate(all="ignore"):
+        values = (np.strings.replace(cells, ",", ".") if mark == "," else cells).astype(float)
+        if np.isfinite(values).all():
+            return np.asarray(values)
+    return None
+
+
+def _problem(cell: str, mark: str, column: Iterable[str]) -> str:
+    if cell.strip().casefold() in _MISSING_NUMBER:
+        return missing_value(cell)
+    if _is_number(cell):
+        return f"{quoted(cell)} does not have the table's decimal mark, which is {mark!r}"
+    among = "but others in the column are" if any(map(_is_number, column)) else "though it starts like one"
+    return (
+        f"{quoted(cell)} is not a number, {among}; correct it, leave the column out with --exclude, "
+        "or name it with --nominal if it holds categories"
+    )

@@ -1,0 +1,75 @@
+"""Scored rows, joined to the table that they came from."""
+
+import csv
+import io
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+import numpy as np
+
+from symdiscrim.report import escape, write_html, write_text
+from symdiscrim.report.document import Document, Grid, Section
+from symdiscrim.report.figures import counted, number
+from symdiscrim.tables import Table
+
+from .export import plain
+
+_ROWS_SHOWN = 20
+_ROWS_PER_CHUNK = 10_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Predictions:
+    table: Table
+    classes: list[Any]
+    predicted: np.ndarray
+    posterior: np.ndarray
+    scores: np.ndarray | None
+    notes: tuple[str, ...]
+    digits: int | None
+
+    def columns(self) -> dict[str, np.ndarray]:
+        """The new columns, under names that the table does not use yet."""
+        added = {"predicted": self.predicted}
+        added |= {f"posterior_{label}": column for label, column in zip(self.classes, self.posterior.T, strict=True)}
+        added |= {f"LD{k}": column for k, column in enumerate(() if self.scores is None else self.scores.T, 1)}
+        prefix = ""
+        while any(prefix + name in self.table.names for name in added):
+            prefix += "new_"
+        return {prefix + name: column for name, column in added.items()}
+
+    def csv(self) -> str:
+        """The table as it was typed, and the new columns. No cell is one that a spreadsheet would run."""
+        file = io.StringIO()
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerow(map(escape.csv_cell, [*self.table.names, *self.columns()]))
+        writer.writerows(self._rows())
+        return file.getvalue()
+
+    def to_dict(self) -> dict[str, Any]:
+        labels = [str(label) for label in self.predicted]
+        found = {"rows": self.table.rows, "predicted": labels, "posterior": self.posterior, "scores": self.scores}
+        return dict(plain({**found, "notes": self.notes}, self.digits))
+
+    def __repr__(self) -> str:
+        return write_text.terminal(self._document()).rstrip()
+
+    def _repr_html_(self) -> str:
+        return write_html.fragment(self._document())
+
+    def _rows(self) -> Iterator[tuple[Any, ...]]:
+        predicted, *figures = self.columns().values()
+        for start in range(0, len(self.table), _ROWS_PER_CHUNK):
+            rows = slice(start, start + _ROWS_PER_CHUNK)
+            texts = [map(escape.csv_cell, map(str, column[rows].tolist())) for column in [*self.table.cells, predicted]]
+            yield from zip(*texts, *(plain(column[rows], self.digits) for column in figures), strict=True)
+
+    def _document(self) -> Document:
+        columns = self.columns()
+        first = islice(zip(self.table.rows, *columns.values(), strict=True), _ROWS_SHOWN)
+        rows = [[str(row), str(label), *map(number, figures)] for row, label, *figures in first]
+        title = "All rows" if len(rows) == len(self.table) else f"The first {len(rows)}"
+        grid = Grid("", ["row", *columns], rows, labels=2)
+        return Document(f"Predictions for {counted(len(self.table), 'row')}", [Section(title, [grid])])

@@ -1,0 +1,252 @@
+"""An analysis: a fit, and all that is reported about it. Each part is computed when it is first asked for."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from symdiscrim.analysis import DataError, stepwise
+from symdiscrim.analysis.confusion import Confusion, confusion
+from symdiscrim.analysis.split import stratified_split
+from symdiscrim.report import analysis as reports
+from symdiscrim.report import pictures, write_html, write_latex, write_text
+from symdiscrim.tables import Sample
+
+from .export import as_dict
+from .predictions import Predictions
+from .settings import METHODS, Settings
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Unavailable:
+    """Stands for a statistic that does not exist for these data. It is false."""
+
+    reason: str
+
+    def __bool__(self) -> bool:
+        return False
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """Some rows of the sample, classified in one way."""
+
+    positions: np.ndarray
+    """Where these rows stand in the sample, from 0."""
+    rows: np.ndarray
+    """Their numbers in the table, from 1."""
+    actual: np.ndarray
+    predicted: np.ndarray
+    posterior: np.ndarray | None
+    confusion: Confusion
+
+    @property
+    def wrong(self) -> np.ndarray:
+        return np.asarray(self.actual != self.predicted)
+
+    @property
+    def misclassified(self) -> list[int]:
+        return list(self.rows[self.wrong].tolist())
+
+
+@dataclass(frozen=True)
+class Cut:
+    """A place to divide two groups: where LD1 = `score`, which is where b·x = `offset`."""
+
+    score: Any
+    offset: Any
+    errors: int
+    explanation: str
+
+
+def _or_unavailable(compute: Callable[[], Result]) -> Result | Unavailable:
+    try:
+        return compute()
+    except DataError as error:
+        return Unavailable(str(error))
+
+
+class Analysis:
+    """What `symdiscrim.analyze` returns. `model` is the fit; printing the analysis gives the whole report."""
+
+    def __init__(self, sample: Sample, settings: Settings) -> None:
+        self.sample, self.settings = sample, settings
+        self._candidates = settings.values(sample)
+        self.values = self._selected() if settings.stepwise else self._candidates
+        self.model = settings.fit(self.values, sample.labels, self._nominal(self.values))
+        self.classes: list[Any] = np.asarray(self.model.classes).tolist()
+
+    @cached_property
+    def box_m(self) -> Any:
+        return _or_unavailable(self.model.box_m)
+
+    @cached_property
+    def univariate(self) -> Any:
+        return _or_unavailable(self.model.univariate)
+
+    @cached_property
+    def manova(self) -> Any:
+        return _or_unavailable(self.model.manova)
+
+    @cached_property
+    def bartlett(self) -> Any:
+        return _or_unavailable(self.model.bartlett)
+
+    @cached_property
+    def hotelling(self) -> Any:
+        return _or_unavailable(self.model.hotelling) if len(self.classes) == 2 else None
+
+    @cached_property
+    def forward(self) -> Any:
+        return _or_unavailable(lambda: self._stepwise("forward"))
+
+    @cached_property
+    def backward(self) -> Any:
+        return _or_unavailable(lambda: self._stepwise("backward"))
+
+    @cached_property
+    def scores(self) -> np.ndarray | None:
+        """The sample's canonical scores. A quadratic rule has none."""
+        return self.model.scores(self.values) if self.settings.method == "lda" else None
+
+    @cached_property
+    def cutoffs(self) -> dict[str, Cut] | Unavailable | None:
+        """The three places to cut the score of two groups, by name: midpoint, zero and bayes."""
+        return _or_unavailable(self._cutoffs) if self.scores is not None and len(self.classes) == 2 else None
+
+    @property
+    def cuts(self) -> dict[str, Cut]:
+        """The cut-offs, or none."""
+        return self.cutoffs if isinstance(self.cutoffs, dict) else {}
+
+    @cached_property
+    def resubstitution(self) -> Estimate:
+        return self._estimate(self.model.predict(self.values), self.model.posterior(self.values))
+
+    @cached_property
+    def leave_one_out(self) -> Estimate | Unavailable:
+        left_out = _or_unavailable(self.model.leave_one_out)
+        return left_out if isinstance(left_out, Unavailable) else self._estimate(left_out.predicted, left_out.posterior)
+
+    @cached_property
+    def holdout(self) -> Estimate | Unavailable:
+        """The test rows of a stratified split, classified by a fit to the others."""
+        return _or_unavailable(self._holdout)
+
+    @cached_property
+    def nearest_centroid(self) -> Estimate | None:
+        return None if self.scores is None else self._estimate(self.model.nearest_centroid(self.values), None)
+
+    @cached_property
+    def design(self) -> np.ndarray:
+        """The variables as floats, n × p, with indicators for nominal columns."""
+        return np.asarray(self.model.design(self.values), dtype=float)
+
+    def refit(self, variables: Sequence[str]) -> tuple[Any, np.ndarray]:
+        """A fit in floats to some of the variables, and their values."""
+        points = self.design[:, [self.model.variables.index(name) for name in variables]]
+        priors = np.asarray(self.model.priors, dtype=float)
+        return METHODS[self.settings.method](points, self.sample.labels, priors, variables=list(variables)), points
+
+    def predict(self, data: Any = None) -> Predictions:
+        """Classes, posteriors and scores of a file's or a frame's rows, or else of the sample's own."""
+        sample = self.sample
+        if data is not None:
+            sample = sample.like(self.settings.read(data, list(self.values)), list(self.values))
+        values = {name: column for name, column in self.settings.values(sample).items() if name in self.values}
+        scores = None if self.scores is None else self.model.scores(values)
+        predicted, posterior = self.model.predict(values), self.model.posterior(values)
+        return Predictions(sample.table, self.classes, predicted, posterior, scores, sample.notes, self.settings.digits)
+
+    def plot(self, name: str, **options: Any) -> Any:
+        """A matplotlib figure: "scores", "scatter", "regions" or "boundary"."""
+        from symdiscrim.report import plots
+
+        if name not in (names := pictures.captions(self)):
+            raise DataError(f"this analysis has no plot {name!r}; it has {', '.join(names) or 'none'}")
+        return plots.figure(self, name, **options)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Everything, as the plain data that `--json` prints."""
+        return as_dict(self)
+
+    def html(self) -> str:
+        """A page that needs no network, with the plots in it."""
+        return write_html.page(reports.document(self, plots=True))
+
+    def markdown(self, pictures: str | None = None) -> str:
+        """`pictures` is the folder that holds the plots as PNG files, if the text is to show them."""
+        return write_text.markdown(reports.document(self, plots=pictures is not None), pictures or ".")
+
+    def latex(self, pictures: str | None = None) -> str:
+        """A whole document; `pictures` is as in `markdown`."""
+        return write_latex.source(reports.document(self, plots=pictures is not None), pictures or ".")
+
+    def pdf(self) -> bytes:
+        return write_latex.pdf(reports.document(self, plots=True))
+
+    def text(self, width: int = 100) -> str:
+        return write_text.terminal(reports.document(self), width)
+
+    def __repr__(self) -> str:
+        return self.text().rstrip()
+
+    def _repr_html_(self) -> str:
+        return write_html.fragment(reports.document(self, plots=True))
+
+    def _nominal(self, columns: dict[str, np.ndarray]) -> list[str]:
+        return list(filter(self.sample.is_nominal, columns))
+
+    def _stepwise(self, direction: str) -> Any:
+        columns = self.sample.columns
+        return stepwise(columns, self.sample.labels, direction, self.settings.level, nominal=self._nominal(columns))
+
+    def _selected(self) -> dict[str, np.ndarray]:
+        """The columns that selection keeps. A nominal one stays whole if any of its indicators does."""
+        steps = self.forward if self.settings.stepwise == "forward" else self.backward
+        if isinstance(steps, Unavailable):
+            raise DataError(steps.reason)
+        kept = set(steps.selected)
+        if not kept:
+            raise DataError(
+                f"{steps.direction} selection keeps no variable at the level {steps.level}; raise the level"
+            )
+        for name in self._nominal(self._candidates):
+            if not kept.isdisjoint(f"{name}={level}" for level in self._candidates[name]):
+                kept.add(name)
+        return {name: column for name, column in self._candidates.items() if name in kept}
+
+    def _cutoffs(self) -> dict[str, Cut]:
+        assert self.scores is not None
+        found, cuts = self.model.cutoffs(), {}
+        higher = self.sample.labels == self.classes[int(np.argmax(self.model.centroids[:, 0]))]
+        for name in pictures.CUT_NAMES:
+            score = getattr(found, name)
+            errors = int(np.count_nonzero((self.scores[:, 0] > score) != higher))
+            cuts[name] = Cut(score, score - self.model.constants[0], errors, found.explanations[name])
+        return cuts
+
+    def _holdout(self) -> Estimate:
+        labels = self.sample.labels
+        training = stratified_split(labels, self.settings.split, self.settings.seed)
+        if training.all():
+            raise DataError("the groups are so small that the split leaves no row to test")
+        train, test = ({name: column[rows] for name, column in self.values.items()} for rows in (training, ~training))
+        try:
+            model = self.settings.fit(train, labels[training], self._nominal(train))
+            return self._estimate(model.predict(test), model.posterior(test), np.flatnonzero(~training))
+        except DataError as error:
+            raise DataError(f"on the training rows alone, {error}") from None
+
+    def _estimate(
+        self, predicted: np.ndarray, posterior: np.ndarray | None, positions: np.ndarray | None = None
+    ) -> Estimate:
+        positions = np.arange(len(predicted)) if positions is None else positions
+        actual, rows = self.sample.labels[positions], self.sample.table.rows[positions]
+        return Estimate(positions, rows, actual, predicted, posterior, confusion(actual, predicted, self.classes))
