@@ -1,0 +1,202 @@
+"""How a table becomes a matrix of numbers, the same way for the training rows and for new ones."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from symdiscrim.evaluate import FLOAT, Arithmetic
+from symdiscrim.formulas import scatter
+
+from .columns import (
+    NUMERIC,
+    as_array,
+    as_numbers,
+    holds_words,
+    is_categorical,
+    named_columns,
+    require_distinct,
+    require_finite,
+    require_present,
+)
+from .errors import DataError
+from .labels import encode
+
+_MOST_LEVELS = 1000
+
+
+@dataclass(frozen=True)
+class Standardizer:
+    """Takes each variable to mean 0 and standard deviation 1 over the training rows."""
+
+    origin: np.ndarray
+    means: np.ndarray  # measured from the origin
+    spreads: np.ndarray
+    count: int
+
+    def apply(self, rows: np.ndarray, arithmetic: Arithmetic) -> np.ndarray:
+        moved = arithmetic.run(scatter.relative_point, x=rows, origin=self.origin)
+        columns = [
+            arithmetic.run(scatter.standard_value, value=column, mean=mean, spread=spread, n=self.count)
+            for column, mean, spread in zip(moved.T, self.means, self.spreads, strict=True)
+        ]
+        return np.array(columns).T
+
+
+@dataclass(frozen=True)
+class Design:
+    """A nominal column has `levels`, and becomes one indicator for each but the first."""
+
+    columns: list[str]
+    by_name: bool
+    arithmetic: Arithmetic
+    levels: dict[str, list[Any]] = field(default_factory=dict)
+    standardizer: Standardizer | None = None
+
+    @property
+    def variables(self) -> list[str]:
+        if not self.levels:
+            return self.columns
+        suffixes = {name: [f"={level}" for level in levels[1:]] for name, levels in self.levels.items()}
+        return [name + suffix for name in self.columns for suffix in suffixes.get(name, [""])]
+
+    def matrix(self, X: Any) -> np.ndarray:
+        """The rows of X. An array of numbers is neither copied nor searched for NaN, which shows in any result."""
+        rows = self._numbers(self._select(X))
+        if self.arithmetic is not FLOAT:
+            rows = self.arithmetic.array(rows)
+        return self.standardizer.apply(rows, self.arithmetic) if self.standardizer else rows
+
+    def _select(self, X: Any) -> np.ndarray | list[np.ndarray]:
+        """A 2-D array, or a list of columns, in the order of `columns`."""
+        if self.by_name and hasattr(X, "keys") and getattr(X, "ndim", 0) == 1 and set(self.columns) <= set(X.keys()):
+            X = dict(X)  # one row of a pandas frame
+        named = named_columns(X)
+        if named is None:
+            return self._of_width(_two_dimensional(as_array(X, "X"), one_row=len(self.columns) > 1))
+        if self.by_name:
+            if absent := [name for name in self.columns if name not in named]:
+                raise DataError(f"the data have no column {absent[0]!r}; their columns are {list(named)}")
+            whole = list(named) == self.columns
+            named = {name: named[name] for name in self.columns}
+        else:
+            whole = True
+        columns = _equally_long(named)
+        if len(columns) != len(self.columns):
+            raise self._wrong_width(len(columns))
+        alike = whole and hasattr(X, "to_numpy") and all(column.dtype == np.float64 for column in columns)
+        return X.to_numpy() if alike else columns
+
+    def _of_width(self, rows: np.ndarray) -> np.ndarray:
+        if rows.shape[1] != len(self.columns):
+            raise self._wrong_width(rows.shape[1])
+        return rows
+
+    def _wrong_width(self, width: int) -> DataError:
+        return DataError(f"the data have {width} columns, but the fit has {len(self.columns)}")
+
+    def _numbers(self, table: np.ndarray | list[np.ndarray]) -> np.ndarray:
+        if isinstance(table, np.ndarray):
+            if table.dtype.kind in NUMERIC and table.itemsize <= 8 and not self.levels and self.arithmetic is FLOAT:
+                return table
+            table = list(table.T)
+        columns: list[np.ndarray] = []
+        for name, cells in zip(self.columns, table, strict=True):
+            columns += self._indicators(name, cells) if name in self.levels else [self._measurements(name, cells)]
+        return np.array(columns, dtype=self.arithmetic.dtype).T
+
+    def _measurements(self, name: str, cells: np.ndarray) -> np.ndarray:
+        numbers = as_numbers(name, cells)
+        if self.arithmetic is not FLOAT and numbers.dtype.kind == "f":
+            require_finite([name], numbers[:, None])
+        try:
+            return self.arithmetic.array(numbers)
+        except OverflowError:
+            raise DataError(f"column {name!r} has a value that is too large for double precision") from None
+
+    def _indicators(self, name: str, cells: np.ndarray) -> list[np.ndarray]:
+        require_present(name, cells)
+        positions = {level: at for at, level in enumerate(self.levels[name])}
+        codes = np.array([positions.get(cell, -1) for cell in cells.tolist()], dtype=int)
+        if (codes < 0).any():
+            row = int(codes.argmin())
+            raise DataError(
+                f"column {name!r} holds {cells.tolist()[row]!r} in row {row + 1}, which the fit has not seen"
+            )
+        return [(codes == at).astype(int) for at in range(1, len(positions))]
+
+
+def _two_dimensional(array: np.ndarray, one_row: bool) -> np.ndarray:
+    if array.ndim == 1:
+        return array[None, :] if one_row else array[:, None]
+    if array.ndim != 2:
+        raise DataError(f"X must be a table of rows and columns, but its shape is {array.shape}")
+    return array
+
+
+def _equally_long(named: dict[str, Any]) -> list[np.ndarray]:
+    columns = [np.atleast_1d(as_array(column, f"column {name!r}")) for name, column in named.items()]
+    for name, column in zip(named, columns, strict=True):
+        if column.ndim != 1:
+            raise DataError(f"column {name!r} must have one value in each row")
+        if len(column) != len(columns[0]):
+            raise DataError(f"column {name!r} has {len(column)} rows, but {next(iter(named))!r} has {len(columns[0])}")
+    return columns
+
+
+def learn(
+    X: Any, y: Any, variables: Sequence[str] | None, nominal: Collection[str], arithmetic: Arithmetic
+) -> tuple[Design, np.ndarray, Any]:
+    """The design of a training table, its matrix, and its labels, which `y` may name a column of."""
+    named = named_columns(X)
+    nominal = {nominal} if isinstance(nominal, str) else set(nominal)
+    chosen = (
+        None
+        if variables is None
+        else [str(name) for name in ([variables] if isinstance(variables, str) else variables)]
+    )
+    if named is None:
+        if isinstance(y, str):
+            raise DataError(f"y names a column, {y!r}, but X has no column names")
+        X = _two_dimensional(as_array(X, "X"), one_row=False)
+        names = [f"x{at + 1}" for at in range(X.shape[1])] if chosen is None else chosen
+        if len(names) != X.shape[1]:
+            raise DataError(f"X has {X.shape[1]} columns, but {len(names)} variables are named")
+        suspects = dict(zip(names, X.T, strict=True)) if nominal or X.dtype.kind not in NUMERIC else {}
+    else:
+        for name in [*([y] if isinstance(y, str) else []), *(chosen or [])]:
+            if name not in named:
+                raise DataError(f"the data have no column {name!r}; their columns are {list(named)}")
+        if isinstance(y, str):
+            if y in (chosen or []):
+                raise DataError(f"column {y!r} cannot be both the group and a variable")
+            y = named.pop(y)
+        names = list(named) if chosen is None else chosen
+        suspects = {name: named[name] for name in names}
+    if not names:
+        raise DataError("there are no variables")
+    require_distinct(names)
+    if unknown := nominal - set(names):
+        raise DataError(f"the nominal column {sorted(map(str, unknown))[0]!r} is not among the variables {names}")
+    design = Design(names, named is not None or chosen is not None, arithmetic, _levels(suspects, nominal))
+    if design.levels:
+        require_distinct(design.variables)
+    rows = design.matrix(X)
+    if not len(rows):
+        raise DataError("there are no rows")
+    return design, rows, y
+
+
+def _levels(columns: dict[str, Any], nominal: set[str]) -> dict[str, list[Any]]:
+    levels = {}
+    for (name, column), cells in zip(columns.items(), _equally_long(columns), strict=True):
+        if len(cells) and (name in nominal or is_categorical(column) or holds_words(name, cells)):
+            levels[name] = found = encode(cells, f"column {name!r}")[0].tolist()
+            if len(found) == 1:
+                raise DataError(f"column {name!r} is constant: every row holds {found[0]!r}")
+            if len(found) > _MOST_LEVELS or len(found) == len(cells):
+                raise DataError(f"column {name!r} has {len(found)} different values, too many for categories")
+    return levels

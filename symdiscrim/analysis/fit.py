@@ -1,0 +1,232 @@
+"""What linear and quadratic fits share: moments, classification, leave-one-out and tests."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from symdiscrim.evaluate.factors import Factors
+from symdiscrim.formulas import bayes, scatter
+
+from . import significance, symbolic
+from .columns import require_finite
+from .display import Displayed, Table
+from .errors import DataError
+from .labels import read_priors
+from .sample import Sample
+
+_CHUNK = 1 << 16  # numbers
+_FARTHEST = 160  # a point is 2 to this power spreads from the data, at which scores cannot overflow and only their leading term counts
+
+# Rows that hold nearly all of the variance in some direction lose digits in the closed form, so they are refitted.
+LEAST_RETAINED = 0.01
+
+
+@dataclass(frozen=True, repr=False)
+class LeaveOneOut(Displayed):
+    """Each training row as a refit without it would classify it, with the priors held fixed."""
+
+    _fit: Fit
+    _scores: np.ndarray
+
+    @cached_property
+    def posterior(self) -> np.ndarray:
+        return self._fit._posterior(self._scores).T
+
+    @cached_property
+    def log_posterior(self) -> np.ndarray:
+        return self._fit._log_posterior(self._scores).T
+
+    @cached_property
+    def predicted(self) -> np.ndarray:
+        return self._fit.classes[self._scores.argmax(axis=0)]
+
+    def _tables(self) -> list[Table]:
+        sample, chosen = self._fit._sample, self._scores.argmax(axis=0)
+        counts = np.array([np.bincount(chosen[members], minlength=sample.G) for members in sample.groups])
+        title = f"Leave-one-out: {sample.n - counts.trace()} of {sample.n} rows misclassified (actual by predicted)"
+        return [Table(title, sample.labels, sample.labels, counts)]
+
+
+class Fit(Displayed, ABC):
+    """A fitted rule. Internally, scores are G × n arrays of log posteriors, up to a term that groups share."""
+
+    method: ClassVar[str]
+    _degree: ClassVar[int]  # of the scores, as polynomials in a point
+
+    def __init__(self, sample: Sample, priors: Any) -> None:
+        self._sample, self._run = sample, sample.arithmetic.run
+        self.classes, self.variables, self.counts, self.n = sample.classes, sample.variables, sample.counts, sample.n
+        self.priors = (
+            sample.shares if priors is None else read_priors(priors, sample.classes, sample.counts, sample.arithmetic)
+        )
+
+    @abstractmethod
+    def _class_scores(self, rows: np.ndarray) -> np.ndarray: ...
+
+    @abstractmethod
+    def _distances(self, rows: np.ndarray) -> np.ndarray: ...
+
+    @abstractmethod
+    def _left_out_scores(self) -> tuple[np.ndarray, np.ndarray]:
+        """The scores in closed form, and which rows must be refitted instead."""
+
+    @abstractmethod
+    def discriminant_functions(self) -> dict[Any, Any]:
+        """For each class, a SymPy expression in the variables. The largest wins."""
+
+    def latex(self, digits: int = 4) -> str:
+        """The discriminant functions, as an `aligned` environment. Rationals are not rounded."""
+        return symbolic.aligned(self.discriminant_functions(), digits)
+
+    @cached_property
+    def means(self) -> np.ndarray:
+        return self._sample.means_from(self._sample.zero)
+
+    @cached_property
+    def grand_mean(self) -> np.ndarray:
+        return self._run(scatter.grand_mean, m_g=self.means, n_g=self.counts, n=self.n)
+
+    @cached_property
+    def within(self) -> np.ndarray:
+        return self._sample.pooled.scatter.matrix
+
+    @cached_property
+    def between(self) -> np.ndarray:
+        return self._sample.between()
+
+    @cached_property
+    def total(self) -> np.ndarray:
+        with np.errstate(all="ignore"):
+            return self._run(scatter.total_scatter, W=self.within, B=self.between)
+
+    @cached_property
+    def pooled_covariance(self) -> np.ndarray:
+        return self._run(scatter.pooled_covariance, W=self.within, n=self.n, G=len(self.classes))
+
+    @cached_property
+    def group_covariances(self) -> np.ndarray:
+        """G × p × p. That of a group of one row is NaN."""
+        sample = self._sample
+        undefined = np.full((sample.p, sample.p), sample.arithmetic.nan)
+        return np.array(
+            [
+                self._run(scatter.group_covariance, W_g=moments.scatter.matrix, n_g=count) if count > 1 else undefined
+                for moments, count in zip(sample.separate, self.counts, strict=True)
+            ]
+        )
+
+    def design(self, X: Any) -> np.ndarray:
+        """X as the fit sees it: its variables in order, with indicators, and standardised if the fit is."""
+        return self._over_rows(X, self._sample.p, lambda rows: self._finite(rows.T))
+
+    def posterior(self, X: Any) -> np.ndarray:
+        """n × G probabilities."""
+        return self._over_rows(X, self._sample.G, lambda rows: self._posterior(self._safe_scores(rows)))
+
+    def log_posterior(self, X: Any) -> np.ndarray:
+        """Their logarithms, accurate where a probability rounds to 0 or 1."""
+        return self._over_rows(X, self._sample.G, lambda rows: self._log_posterior(self._safe_scores(rows)))
+
+    def predict(self, X: Any) -> np.ndarray:
+        """The most probable class of each row; the first, in a tie."""
+        chosen = self._over_rows(X, 1, lambda rows: self._safe_scores(rows).argmax(axis=0)[None], np.intp)
+        return self.classes[chosen[:, 0]]
+
+    def distances(self, X: Any) -> np.ndarray:
+        """n × G squared Mahalanobis distances from the means, in the covariances that the rule uses."""
+        return self._over_rows(X, self._sample.G, lambda rows: self._finite(self._distances(rows), rows))
+
+    def leave_one_out(self) -> LeaveOneOut:
+        with np.errstate(all="ignore"):
+            scores, delicate = self._left_out_scores()
+            for row in np.flatnonzero(delicate):
+                scores[:, row] = self._without(int(row))._safe_scores(self._sample.rows[row : row + 1])[:, 0]
+        return LeaveOneOut(self, scores)
+
+    def _without(self, row: int) -> Self:
+        try:
+            return type(self)(self._sample.without(row), self.priors)
+        except DataError as error:
+            raise DataError(f"leave-one-out does not exist: without row {row + 1}, {error}") from None
+
+    def box_m(self) -> significance.BoxM:
+        return significance.BoxM.of(self._sample)
+
+    def univariate(self) -> significance.Univariate:
+        return significance.Univariate.of(self._sample)
+
+    def manova(self) -> significance.Manova:
+        return significance.Manova.of(self._sample)
+
+    def bartlett(self) -> significance.Bartlett:
+        return significance.Bartlett.of(self._sample)
+
+    def hotelling(self) -> significance.FTest:
+        return significance.hotelling_test(self._sample)
+
+    def _chunk_length(self) -> int:
+        return max(_CHUNK // max(self._sample.p, self._sample.G), 256)
+
+    def _over_rows(
+        self, X: Any, width: int, compute: Callable[[np.ndarray], np.ndarray], dtype: Any = None
+    ) -> np.ndarray:
+        """An n × width array, from a function that gives width × n for a chunk of rows."""
+        rows, length = self._sample.design.matrix(X), self._chunk_length()
+        start = 0
+        try:
+            with np.errstate(all="ignore"):
+                if 0 < len(rows) <= length:
+                    return compute(rows).T
+                result = np.empty((width, len(rows)), dtype or self._sample.arithmetic.dtype)
+                for start in range(0, len(rows), length):
+                    result[:, start : start + length] = compute(rows[start : start + length])
+                return result.T
+        except FloatingPointError:
+            require_finite(self.variables, rows[start : start + length], start)
+            raise
+
+    def _finite(self, result: np.ndarray, rows: np.ndarray | None = None) -> np.ndarray:
+        """A NaN in the large input shows in the small result, so the input is searched only then."""
+        all_finite = self._sample.arithmetic.all_finite
+        if not all_finite(result) and (rows is None or not all_finite(rows)):
+            raise FloatingPointError
+        return result
+
+    def _safe_scores(self, rows: np.ndarray) -> np.ndarray:
+        """Where scores overflow, they are found for a point nearer along the same ray, and scaled back."""
+        scores = self._class_scores(rows)
+        if self._sample.arithmetic.all_finite(scores):
+            return scores
+        far = ~np.isfinite(self._finite(scores, rows).max(axis=0))
+        origin, spreads = self._sample.origin, self._sample.pooled.scatter.spreads
+        halves = rows[far] / 2 - origin / 2
+        excess = np.maximum(
+            (np.frexp(halves)[1] - np.frexp(spreads)[1]).max(axis=1, where=halves != 0, initial=0) - _FARTHEST, 0
+        )
+        nearer = self._class_scores(origin + np.ldexp(halves, 1 - excess[:, None]))
+        scores[:, far] = np.ldexp(nearer - nearer.max(axis=0), self._degree * excess)
+        return scores
+
+    def _posterior(self, scores: np.ndarray) -> np.ndarray:
+        return self._run(bayes.posterior, delta_g=(scores - np.maximum.reduce(scores)).T).T
+
+    def _log_posterior(self, scores: np.ndarray) -> np.ndarray:
+        return self._run(bayes.log_posterior, delta_g=(scores - np.maximum.reduce(scores)).T).T
+
+    def _distances_in(self, covariances: Factors, rows: np.ndarray) -> np.ndarray:
+        anchors, offsets = self._sample.located
+        points = np.asfortranarray(rows)
+        return self._run(bayes.anchored_distance, x=points, anchor_g=anchors, offset_g=offsets, S_g=covariances).T
+
+    def _tables(self) -> list[Table]:
+        sample = self._sample
+        name = "Linear" if self.method == "lda" else "Quadratic"
+        title = f"{name} discriminant analysis of {self.n} rows: group sizes, priors and means"
+        rows = [[count, prior, *mean] for count, prior, mean in zip(self.counts, self.priors, self.means, strict=True)]
+        return [Table(title, sample.labels, ["rows", "prior", *self.variables], rows)]

@@ -1,0 +1,275 @@
+"""Linear discriminant analysis: the groups share one covariance."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, Unpack
+
+import numpy as np
+
+from symdiscrim.evaluate.factors import Factor, Factors
+from symdiscrim.formulas import bayes, canonical, scatter
+from symdiscrim.formulas import leave_one_out as left_out
+
+from . import symbolic
+from .display import Displayed, Table
+from .errors import DataError
+from .fit import LEAST_RETAINED, Fit
+from .linear_rule import LinearScorer, Rule
+from .moments import gather, pieces
+from .sample import Options, Sample, read_sample
+
+_TOLERATED = 64  # rounding errors in a score, for points not to be measured from an origin
+_NEGLIGIBLE = 1e-8  # a centroid or coefficient below this share of the largest does not decide a sign
+
+
+def lda(X: Any, y: Any, priors: Any = None, **options: Unpack[Options]) -> LinearFit:
+    """Fit the linear rule to the rows of X, an array or data frame, whose classes are y or its column named y.
+
+    `priors` follow the sorted classes, or map labels to numbers, or are "equal"; by default they are the groups' shares.
+    `variables` chooses a frame's columns or names an array's, and `nominal` lists those whose numbers are categories.
+    `standardize` scales each variable first. `digits=N` runs on mpmath, and `exact=True` in rationals.
+    """
+    return LinearFit(read_sample(X, y, **options), priors)
+
+
+@dataclass(frozen=True, repr=False)
+class Functions(Displayed):
+    """Linear functions of the variables: one for each class, or a single difference."""
+
+    coefficients: np.ndarray
+    constants: Any
+    constants_with_prior: Any
+    variables: list[str]
+    names: list[Any]
+
+    def _tables(self) -> list[Table]:
+        rows = np.vstack([np.atleast_2d(self.coefficients).T, self.constants, self.constants_with_prior])
+        return [Table("Classification functions", [*self.variables, "constant", "with log prior"], self.names, rows)]
+
+
+@dataclass(frozen=True, repr=False)
+class Cutoffs(Displayed):
+    """Three places on the axis of the centred scores of two groups, which agree only if the priors are equal."""
+
+    midpoint: Any
+    zero: Any
+    bayes: Any
+
+    explanations: ClassVar[dict[str, str]] = {
+        "midpoint": "Halfway between the centroids. The nearer centroid changes here, whatever the priors.",
+        "zero": "The prior-weighted mean of the centroids. It centres the scores, and is no class boundary.",
+        "bayes": "Where the two posteriors are equal. The predicted class changes here.",
+    }
+
+    def _tables(self) -> list[Table]:
+        rows = [[getattr(self, name), meaning] for name, meaning in self.explanations.items()]
+        return [Table("Cut-offs", list(self.explanations), ["LD1", ""], rows)]
+
+
+class LinearFit(Fit):
+    method = "lda"
+    _degree = 1
+
+    def __init__(self, sample: Sample, priors: Any) -> None:
+        super().__init__(sample, priors)
+        self._covariance = sample.covariance
+        with np.errstate(all="ignore"):
+            self._scorer = LinearScorer(sample, self.priors)
+
+    def _class_scores(self, rows: np.ndarray) -> np.ndarray:
+        return self._scorer(rows)
+
+    def _distances(self, rows: np.ndarray) -> np.ndarray:
+        return self._distances_in(Factors([self._covariance] * self._sample.G), rows)
+
+    @cached_property
+    def classification_functions(self) -> Functions:
+        rule = Rule(self._sample, self.priors, self._sample.zero)
+        return Functions(
+            rule.coefficients, rule.constants, rule.constants_with_prior, self.variables, self._sample.labels
+        )
+
+    def difference(self, first: Any = None, second: Any = None) -> Functions:
+        """The function of class `second` less that of `first`. With the log priors it is their log posterior odds."""
+        labels = self._sample.labels
+        if first is None and second is None and len(labels) == 2:
+            first, second = labels
+        if first not in labels or second not in labels:
+            raise DataError(f"a difference needs two of the classes {labels}")
+        pair = [labels.index(first), labels.index(second)]
+        nearby = self._sample.means_from(self._sample.located[0][pair[0]])
+        slope = self._run(bayes.difference_coefficients, m_g=nearby[pair], S=self._covariance)
+        constant = self._run(bayes.difference_constant, difference_coefficients=slope, m_g=self.means[pair])
+        with_prior = self._run(bayes.log_odds_constant, difference_constant=constant, pi_g=self.priors[pair])
+        return Functions(slope, constant, with_prior, self.variables, [f"{second} − {first}"])
+
+    def discriminant_functions(self) -> dict[Any, Any]:
+        functions = self.classification_functions
+        scores = symbolic.run(
+            bayes.linear_score,
+            relative_point=symbolic.point(self._sample),
+            linear_coefficients=functions.coefficients,
+            linear_constant=functions.constants,
+            pi_g=self.priors,
+        )
+        return symbolic.by_class(self._sample, scores)
+
+    def characteristic_polynomial(self) -> Any:
+        """That of W⁻¹B, as a SymPy polynomial with rational coefficients. The fit must be exact."""
+        return symbolic.characteristic_polynomial(self._sample, self.priors)
+
+    def exact_eigenvalues(self) -> list[Any]:
+        """The eigenvalues as algebraic numbers, largest first. The fit must be exact."""
+        return self.characteristic_polynomial().real_roots()[::-1][: min(self._sample.p, self._sample.G - 1)]
+
+    @cached_property
+    def _relative_centre(self) -> np.ndarray:
+        return self._run(canonical.centre, pi_g=self.priors, m_g=self._sample.relative_means)
+
+    @cached_property
+    def _discriminants(self) -> tuple[np.ndarray, np.ndarray]:
+        """The first class whose centroid is not zero gets a negative one; where all are zero, see the coefficients."""
+        eigenvalues, scaling = self._sample.discriminants(self.priors)
+        centroids, weights = self._centroids(scaling), scaling * self._covariance.spreads[:, None]
+        deciding = np.vstack([np.where(eigenvalues > 0, -centroids, 0), weights])
+        for part in (deciding[: len(centroids)], deciding[len(centroids) :]):
+            part[abs(part) <= abs(part).max(axis=0) * _NEGLIGIBLE] = 0
+        first = deciding[(deciding != 0).argmax(axis=0), np.arange(len(eigenvalues))]
+        return eigenvalues, scaling * np.where(first < 0, -1, 1)
+
+    def _centroids(self, scaling: np.ndarray) -> np.ndarray:
+        means = self._sample.relative_means
+        return self._run(
+            canonical.relative_score, b_k=scaling.T, relative_point=means, moved_centre=self._relative_centre
+        )
+
+    @property
+    def eigenvalues(self) -> np.ndarray:
+        """Those of W⁻¹B, largest first; there are s = min(p, G − 1)."""
+        return self._discriminants[0]
+
+    @property
+    def scaling(self) -> np.ndarray:
+        """p × s canonical coefficients, with bᵀSb = 1."""
+        return self._discriminants[1]
+
+    @cached_property
+    def centre(self) -> np.ndarray:
+        return self._run(canonical.centre, pi_g=self.priors, m_g=self.means)
+
+    @cached_property
+    def constants(self) -> np.ndarray:
+        """The scores are X · scaling + constants."""
+        return self._run(canonical.origin_score, b_k=self.scaling.T, moved_centre=self.centre)
+
+    @cached_property
+    def centroids(self) -> np.ndarray:
+        return self._centroids(self.scaling)
+
+    @cached_property
+    def svd(self) -> np.ndarray:
+        """The ratios of the scores' standard deviations between and within groups."""
+        return self._run(canonical.singular_value, lam=self.eigenvalues, n=self.n, G=self._sample.G)
+
+    @cached_property
+    def proportion_of_trace(self) -> np.ndarray:
+        """NaN when all the means coincide."""
+        if self.eigenvalues[0] > 0:
+            return self._run(canonical.proportion_of_trace, lam_k=self.eigenvalues)
+        return np.full(len(self.eigenvalues), self._sample.arithmetic.nan)
+
+    @cached_property
+    def canonical_correlations(self) -> np.ndarray:
+        return self._run(canonical.canonical_correlation, lam=self.eigenvalues)
+
+    @cached_property
+    def standardized(self) -> np.ndarray:
+        """The coefficients of variables that have pooled standard deviation 1."""
+        deviations = self._covariance.spreads
+        formula = canonical.standardized_coefficient
+        return np.array([self._run(formula, coefficient=column, deviation=deviations) for column in self.scaling.T]).T
+
+    @cached_property
+    def structure(self) -> np.ndarray:
+        """p × s correlations of variables with scores, within groups."""
+        return self._correlations(self._covariance)
+
+    @cached_property
+    def structure_total(self) -> np.ndarray:
+        """The same, over all rows."""
+        return self._correlations(self._sample.total_over_df)
+
+    def _correlations(self, covariance: Factor) -> np.ndarray:
+        axes, units = np.eye(self._sample.p, dtype=int), self._covariance.spreads
+        return self._run(canonical.correlation, a=axes, b_k=self.standardized.T, C=covariance.in_units(units))
+
+    @cached_property
+    def _score_terms(self) -> dict[str, Any]:
+        """Points are measured from the origin, unless they lie so near zero that it would gain nothing."""
+        directions, origin = np.ascontiguousarray(self.scaling.T), self._sample.origin
+        if (abs(directions) @ abs(origin)).max() <= _TOLERATED:
+            return {"b_k": directions, "origin_score": self.constants}
+        constants = self._run(canonical.origin_score, b_k=directions, moved_centre=self._relative_centre)
+        return {"b_k": directions, "origin_score": constants, "origin": origin}
+
+    def scores(self, X: Any) -> np.ndarray:
+        """n × s canonical scores, centred at the prior-weighted mean."""
+        terms = self._score_terms
+        keyword = "x" if "origin" in terms else "relative_point"
+
+        def compute(rows: np.ndarray) -> np.ndarray:
+            return self._finite(self._run(canonical.relative_score, **terms, **{keyword: rows}).T, rows)
+
+        return self._over_rows(X, len(terms["b_k"]), compute)
+
+    def nearest_centroid(self, X: Any) -> np.ndarray:
+        """The class whose centroid is nearest to each row's scores: the Bayes rule for equal priors."""
+        return LinearFit(self._sample, "equal").predict(X)
+
+    def cutoffs(self) -> Cutoffs:
+        if self._sample.G != 2:
+            raise DataError(f"cut-offs need two groups, but there are {self._sample.G}")
+        if not self.eigenvalues[0] > 0:
+            raise DataError("there are no cut-offs: the two groups have the same means")
+        centroids = self.centroids[:, 0]
+        midpoint = self._run(canonical.midpoint_cutoff, z_g=centroids)
+        boundary = self._run(canonical.bayes_cutoff, z_g=centroids, pi_g=self.priors)
+        return Cutoffs(midpoint, self._sample.arithmetic.ratio(0, 1), boundary)
+
+    def _left_out_scores(self) -> tuple[np.ndarray, np.ndarray]:
+        """Each group's rows are measured from its own mean."""
+        sample, run = self._sample, self._run
+        if self.counts.min() == 1:
+            raise DataError(
+                f"leave-one-out does not exist: group {sample.labels[self.counts.argmin()]!r} has only one row"
+            )
+        rows, (anchors, offsets) = sample.rows, sample.located
+        scores, delicate = np.empty((sample.G, sample.n), sample.arithmetic.dtype), np.zeros(sample.n, dtype=bool)
+        for at, members in enumerate(sample.groups):
+            gaps = run(scatter.relative_point, x=sample.means_from(anchors[at]), origin=offsets[at])
+            towards = run(left_out.gap_coefficients, d_g=gaps, S=self._covariance)
+            apart = run(left_out.gap_distance, d_g=gaps, S=self._covariance)
+            sizes = {"N": len(members), "nu": sample.n - sample.G}
+            for piece in pieces(members, sample.p):
+                points = np.asfortranarray(gather(rows, piece))
+                residuals = run(scatter.residual, x_gi=points, anchor_g=anchors[at], offset_g=offsets[at])
+                own = run(left_out.own_distance, u=residuals, S=self._covariance)
+                retained = run(left_out.retained, own_distance=own, **sizes)
+                if retained.min() < LEAST_RETAINED:
+                    delicate[piece] = few = retained < LEAST_RETAINED
+                    retained[few] = 1
+                known = {"own_distance": own, "retained": retained, **sizes}
+                distances = run(
+                    left_out.left_out_distance, u=residuals, gap_coefficients=towards, gap_distance=apart, **known
+                )
+                distances[:, at] = run(left_out.left_out_own_distance, **known)
+                scores[:, piece] = run(left_out.distance_score, distance_g=distances, pi_g=self.priors).T
+        return scores, delicate
+
+    def _tables(self) -> list[Table]:
+        names = [f"LD{at + 1}" for at in range(len(self.eigenvalues))]
+        rows = np.vstack([self.scaling, self.constants, self.eigenvalues, self.proportion_of_trace])
+        labels = [*self.variables, "constant", "eigenvalue", "proportion of trace"]
+        return [*super()._tables(), Table("Canonical discriminants", labels, names, rows)]

@@ -1,0 +1,120 @@
+"""The passes over the data that find group means and the factor of their sums of squares.
+
+Large tables are read once, in chunks that stay in cache, and their sums of squares are factored by Cholesky. That
+loses twice the digits of a QR of the residuals, so it is kept only where a bound shows that few are lost.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from symdiscrim.evaluate import FLOAT, Arithmetic
+from symdiscrim.evaluate.factors import Factor, FloatFactor
+from symdiscrim.formulas import scatter
+
+_CHUNK = 1 << 15  # numbers
+_SMALL = 1 << 13  # numbers, below which QR is no slower
+_SAMPLE = 256  # rows that place an anchor
+_MOST_INFLATION = 1e3  # of rounding errors, for Cholesky to be trusted
+_SAFE_SQUARES = 1e-250, 1e250
+
+
+class Moments(NamedTuple):
+    """Each mean is an anchor plus an offset. `scatter` is the sum of the groups' sums of squares and products."""
+
+    anchors: np.ndarray
+    offsets: np.ndarray
+    scatter: Factor
+
+
+def gather(rows: np.ndarray, members: np.ndarray) -> np.ndarray:
+    """Some rows. `take` is the fastest way, but would copy the whole of an array that is not contiguous."""
+    if rows.flags.c_contiguous:
+        return rows.take(members, 0)
+    return rows.T.take(members, 1).T if rows.flags.f_contiguous else rows[members]
+
+
+def chunk_length(width: int) -> int:
+    return max(_CHUNK // width, min(4 * width, 1024))
+
+
+def pieces(members: np.ndarray, width: int) -> list[np.ndarray]:
+    length = chunk_length(width)
+    return [members[start : start + length] for start in range(0, len(members), length)]
+
+
+def measure(rows: np.ndarray, groups: Sequence[np.ndarray], arithmetic: Arithmetic) -> Moments:
+    """The moments of the groups that have these rows. A NaN or an overflow leaves them not finite."""
+    if arithmetic is not FLOAT:
+        return _by_definition(rows, groups, arithmetic)
+    with np.errstate(all="ignore"):
+        anchors = np.array([_anchor(rows, members) for members in groups])
+        if sum(map(len, groups)) * rows.shape[1] <= _SMALL:
+            return _in_one_piece(rows, groups, anchors)
+        offsets, factor = _one_pass(rows, groups, anchors)
+        return Moments(anchors, offsets, factor or _by_qr(_residuals(rows, groups, anchors, offsets), rows.shape[1]))
+
+
+def _by_definition(rows: np.ndarray, groups: Sequence[np.ndarray], arithmetic: Arithmetic) -> Moments:
+    run = arithmetic.run
+    means = np.array([run(scatter.group_mean, x_gi=rows[members], n_g=len(members)) for members in groups])
+    scatters = [
+        run(scatter.group_scatter, x_gi=rows[members], m_g=mean) for members, mean in zip(groups, means, strict=True)
+    ]
+    return Moments(means, means * 0, arithmetic.factor(run(scatter.within, W_g=np.array(scatters))))
+
+
+def _anchor(rows: np.ndarray, members: np.ndarray) -> np.ndarray:
+    """The mean of a sample. Measured from one of the rows, it is exact for a variable that is constant."""
+    sample = gather(rows, members[:: 1 + len(members) // _SAMPLE])
+    first = sample[0].astype(np.float64)
+    return first + FLOAT.run(scatter.mean_offset, x_gi=sample, anchor_g=first, n_g=len(sample))
+
+
+def _in_one_piece(rows: np.ndarray, groups: Sequence[np.ndarray], anchors: np.ndarray) -> Moments:
+    offsets, residuals = np.empty_like(anchors), []
+    for at, members in enumerate(groups):
+        anchored = FLOAT.run(scatter.anchored_row, x_gi=gather(rows, members), anchor_g=anchors[at])
+        offsets[at] = offset = FLOAT.run(scatter.mean_offset, anchored_row=anchored, n_g=len(members))
+        residuals.append(FLOAT.run(scatter.residual, anchored_row=anchored, offset_g=offset))
+    return Moments(anchors, offsets, FloatFactor.of_rows(residuals))
+
+
+def _one_pass(rows: np.ndarray, groups: Sequence[np.ndarray], anchors: np.ndarray) -> tuple[np.ndarray, Factor | None]:
+    """The offsets, and Cholesky's factor if it is accurate."""
+    width = rows.shape[1]
+    offsets, within, squares = np.empty_like(anchors), np.zeros((width, width)), np.zeros(width)
+    for at, members in enumerate(groups):
+        sums, products = np.zeros(width), np.zeros((width, width))
+        for piece in pieces(members, width):
+            anchored = FLOAT.run(scatter.anchored_row, x_gi=gather(rows, piece), anchor_g=anchors[at])
+            sums += FLOAT.run(scatter.anchored_sum, anchored_row=anchored)
+            products += FLOAT.run(scatter.anchored_products, anchored_row=anchored)
+        offsets[at] = FLOAT.run(scatter.mean_offset, anchored_sum=sums, n_g=len(members))
+        within += FLOAT.run(scatter.one_pass_scatter, anchored_products=products, anchored_sum=sums, n_g=len(members))
+        squares += products.diagonal()
+    in_range = _SAFE_SQUARES[0] < squares.min() and squares.max() < _SAFE_SQUARES[1]
+    factor = FloatFactor.of_matrix(within) if in_range else None
+    accurate = factor is not None and factor.distances(np.diag(np.sqrt(squares))).max() <= _MOST_INFLATION
+    return offsets, factor if accurate else None
+
+
+def _residuals(
+    rows: np.ndarray, groups: Sequence[np.ndarray], anchors: np.ndarray, offsets: np.ndarray
+) -> Iterator[np.ndarray]:
+    for members, anchor, offset in zip(groups, anchors, offsets, strict=True):
+        for piece in pieces(members, rows.shape[1]):
+            yield FLOAT.run(scatter.residual, x_gi=gather(rows, piece), anchor_g=anchor, offset_g=offset)
+
+
+def _by_qr(residuals: Iterator[np.ndarray], width: int) -> FloatFactor:
+    blocks, waiting = [], 0
+    for block in residuals:
+        blocks.append(block)
+        waiting += len(block)
+        if waiting >= max(chunk_length(width), 8 * width):
+            blocks, waiting = [FloatFactor.of_rows(blocks).root], 0
+    return FloatFactor.of_rows(blocks)

@@ -1,0 +1,111 @@
+"""Quadratic discriminant analysis: each group has its own covariance."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import Any, Unpack
+
+import numpy as np
+
+from symdiscrim.formulas import bayes
+from symdiscrim.formulas import leave_one_out as left_out
+
+from . import symbolic
+from .errors import DataError
+from .fit import LEAST_RETAINED, Fit
+from .sample import Options, Sample, read_sample
+
+_CHUNK = 1 << 16  # numbers, over all groups
+_NEGLIGIBLE = 1e-28  # the squared distance by which a rounded mean may miss the true one
+
+
+def qda(X: Any, y: Any, priors: Any = None, **options: Unpack[Options]) -> QuadraticFit:
+    """Fit the quadratic rule. It takes what `lda` takes."""
+    return QuadraticFit(read_sample(X, y, **options), priors)
+
+
+class QuadraticFit(Fit):
+    method = "qda"
+    _degree = 2
+
+    def __init__(self, sample: Sample, priors: Any) -> None:
+        super().__init__(sample, priors)
+        self._covariances = sample.covariances
+
+    @cached_property
+    def log_determinants(self) -> np.ndarray:
+        return self._run(bayes.log_determinant, S_g=self._covariances)
+
+    def scores(self, X: Any) -> np.ndarray:
+        """n × G quadratic scores, log π − ½ log det S − ½ Q. The quadratic rule has no canonical scores."""
+        return self._over_rows(X, self._sample.G, lambda rows: self._finite(self._class_scores(rows), rows))
+
+    def discriminant_functions(self) -> dict[Any, Any]:
+        distances = symbolic.quadratic_forms(self._sample, self.means, self._covariances)
+        scores = symbolic.run(
+            bayes.quadratic_score,
+            quadratic_discriminant=distances,
+            log_determinant=self.log_determinants,
+            pi_g=self.priors,
+        )
+        return symbolic.by_class(self._sample, scores)
+
+    @cached_property
+    def _means_suffice(self) -> bool:
+        """Whether the means, rounded to single numbers, are as good as their anchors and offsets."""
+        return bool(self._distances_in(self._covariances, self.means).diagonal().max() < _NEGLIGIBLE)
+
+    def _chunk_length(self) -> int:
+        return max(_CHUNK // (self._sample.p * self._sample.G), 256)
+
+    def _distances(self, rows: np.ndarray) -> np.ndarray:
+        if not self._means_suffice:
+            return self._distances_in(self._covariances, rows)
+        points = np.asfortranarray(rows)
+        return self._run(bayes.quadratic_discriminant, x=points, m_g=self.means, S_g=self._covariances).T
+
+    def _scores_at(self, distances: np.ndarray) -> np.ndarray:
+        return self._run(
+            bayes.quadratic_score,
+            quadratic_discriminant=distances.T,
+            log_determinant=self.log_determinants,
+            pi_g=self.priors,
+        ).T
+
+    def _class_scores(self, rows: np.ndarray) -> np.ndarray:
+        return self._scores_at(self._distances(rows))
+
+    def _left_out_scores(self) -> tuple[np.ndarray, np.ndarray]:
+        """Leaving a row out changes only the score of its own group."""
+        sample, run = self._sample, self._run
+        for label, count in zip(sample.labels, self.counts, strict=True):
+            if count < sample.p + 2:
+                raise DataError(
+                    f"leave-one-out does not exist: group {label!r} is too small, with {count} rows; "
+                    f"without one of them, its covariance would be singular"
+                )
+        rows, length = sample.rows, self._chunk_length()
+        distances = np.empty((sample.G, sample.n), sample.arithmetic.dtype)
+        for start in range(0, sample.n, length):
+            distances[:, start : start + length] = self._distances(rows[start : start + length])
+        scores, delicate = self._scores_at(distances), np.zeros(sample.n, dtype=bool)
+        for at, members in enumerate(sample.groups):
+            group = {"N": len(members), "nu": len(members) - 1, "own_distance": distances[at].take(members)}
+            retained = run(left_out.retained, **group)
+            delicate[members] = few = retained < LEAST_RETAINED
+            retained[few] = 1
+            own = run(left_out.left_out_own_distance, retained=retained, **group)
+            log_determinants = run(
+                left_out.left_out_log_determinant,
+                full_log_determinant=self.log_determinants[at],
+                retained=retained,
+                nu=group["nu"],
+                p=sample.p,
+            )
+            scores[at, members] = run(
+                bayes.quadratic_score,
+                quadratic_discriminant=own,
+                log_determinant=log_determinants,
+                pi_g=self.priors[at],
+            )
+        return scores, delicate

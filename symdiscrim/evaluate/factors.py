@@ -1,0 +1,200 @@
+"""Positive definite matrices held as triangular factors, so that nothing is inverted and floats are never squared.
+
+Methods take and return columns: arrays of p rows.
+"""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from functools import cache, cached_property
+from typing import Any, Self
+
+import numpy as np
+from scipy.linalg import blas, lapack
+
+_PANEL = 32
+
+
+@cache
+def _below_diagonal(order: int) -> np.ndarray:
+    return np.tri(order, k=-1, dtype=bool)
+
+
+class Factor(ABC):
+    """The matrix RᵀR, for an upper triangular R. Compiled formulas use it wherever they would use that matrix."""
+
+    ndim = 2
+    __array_ufunc__ = None
+    matrix: Any
+    spreads: Any  # the roots of the diagonal
+    pivots: Any  # the diagonal of R: each variable's spread about its regression on those before it
+
+    @abstractmethod
+    def whiten(self, columns: np.ndarray) -> np.ndarray:
+        """R⁻ᵀ columns."""
+
+    @abstractmethod
+    def colour(self, columns: np.ndarray) -> np.ndarray:
+        """R⁻¹ columns."""
+
+    @abstractmethod
+    def solve(self, columns: np.ndarray) -> np.ndarray: ...
+
+    @abstractmethod
+    def distances(self, columns: np.ndarray) -> np.ndarray:
+        """vᵀ(RᵀR)⁻¹v for each column v."""
+
+    @abstractmethod
+    def in_units(self, units: np.ndarray) -> Self:
+        """The matrix after each variable is divided by its unit."""
+
+    @abstractmethod
+    def updated(self, rows: np.ndarray) -> Self:
+        """The matrix plus rowsᵀrows."""
+
+    @abstractmethod
+    def __truediv__(self, divisor: Any) -> Self: ...
+
+    @abstractmethod
+    def __matmul__(self, columns: np.ndarray) -> np.ndarray: ...
+
+    def __rmatmul__(self, rows: np.ndarray) -> np.ndarray:
+        return (self @ rows.T).T
+
+    @property
+    def T(self) -> Self:
+        return self
+
+
+class FloatFactor(Factor):
+    def __init__(self, root: np.ndarray) -> None:
+        self.root = root
+
+    @classmethod
+    def of_rows(cls, blocks: Sequence[np.ndarray]) -> Self:
+        """The factor of the sums of squares and products of some blocks of rows, by Householder QR."""
+        count, width = sum(map(len, blocks)), blocks[0].shape[1]
+        rows = np.zeros((max(count, width), width), order="F")
+        np.concatenate(blocks, out=rows[:count])
+        if width > 2 * _PANEL:
+            packed = lapack.dgeqrt(_PANEL, rows, overwrite_a=True)[0]
+        else:
+            packed = lapack.dgeqrf(rows, overwrite_a=True)[0]
+        root = packed[:width] * np.copysign(1.0, packed.diagonal())[:, None]
+        root[_below_diagonal(width)] = 0
+        return cls(root)
+
+    @classmethod
+    def of_matrix(cls, matrix: np.ndarray) -> Self | None:
+        """Cholesky's factor, if there is one."""
+        root, failed = lapack.dpotrf(matrix)
+        return None if failed else cls(root)
+
+    @property
+    def matrix(self) -> np.ndarray:
+        with np.errstate(all="ignore"):
+            return self.root.T @ self.root
+
+    @property
+    def spreads(self) -> np.ndarray:
+        return np.hypot.reduce(self.root, initial=0.0)
+
+    @property
+    def pivots(self) -> np.ndarray:
+        return self.root.diagonal()
+
+    def whiten(self, columns: np.ndarray) -> np.ndarray:
+        return blas.dtrsm(1.0, self.root, columns.T, 1).T
+
+    def colour(self, columns: np.ndarray) -> np.ndarray:
+        return blas.dtrsm(1.0, self.root, columns)
+
+    def solve(self, columns: np.ndarray) -> np.ndarray:
+        return self.colour(self.whiten(columns))
+
+    def distances(self, columns: np.ndarray) -> np.ndarray:
+        white = self.whiten(columns)
+        return np.einsum("ij,ij->j", white, white)
+
+    def in_units(self, units: np.ndarray) -> Self:
+        return type(self)(self.root / units)
+
+    def updated(self, rows: np.ndarray) -> Self:
+        return self.of_rows([self.root, rows])
+
+    def __truediv__(self, divisor: Any) -> Self:
+        return type(self)(self.root / np.sqrt(divisor))
+
+    def __matmul__(self, columns: np.ndarray) -> np.ndarray:
+        return self.root.T @ (self.root @ columns)
+
+
+class ObjectFactor(Factor):
+    """L D Lᵀ, in any field. Solving takes no roots, so rationals stay rational."""
+
+    def __init__(self, matrix: np.ndarray, sqrt: Callable[[Any], Any]) -> None:
+        self.matrix, self._sqrt = matrix, sqrt
+
+    @cached_property
+    def _parts(self) -> tuple[np.ndarray, np.ndarray]:
+        """L below the diagonal of one array, and D as a column. A pivot that is not positive counts as zero."""
+        work = self.matrix.copy()
+        for at in range(len(work)):
+            rest = slice(at + 1, None)
+            if work[at, at] > 0:
+                work[rest, at] /= work[at, at]
+                work[rest, rest] -= np.outer(work[rest, at], work[at, rest])
+            else:
+                work[at:, at] *= 0
+        return work, work.diagonal()[:, None]
+
+    @property
+    def spreads(self) -> np.ndarray:
+        return self._sqrt(self.matrix.diagonal())
+
+    @cached_property
+    def pivots(self) -> np.ndarray:  # type: ignore[override]
+        return self._sqrt(self._parts[1][:, 0])
+
+    def _forward(self, columns: np.ndarray) -> np.ndarray:
+        lower, result = self._parts[0], columns.astype(object)
+        for at in range(1, len(lower)):
+            result[at] -= lower[at, :at] @ result[:at]
+        return result
+
+    def _backward(self, columns: np.ndarray) -> np.ndarray:
+        lower, result = self._parts[0], columns.astype(object)
+        for at in reversed(range(len(lower) - 1)):
+            result[at] -= lower[at + 1 :, at] @ result[at + 1 :]
+        return result
+
+    def whiten(self, columns: np.ndarray) -> np.ndarray:
+        return self._forward(columns) / self.pivots[:, None]
+
+    def colour(self, columns: np.ndarray) -> np.ndarray:
+        return self._backward(columns / self.pivots[:, None])
+
+    def solve(self, columns: np.ndarray) -> np.ndarray:
+        return self._backward(self._forward(columns) / self._parts[1])
+
+    def distances(self, columns: np.ndarray) -> np.ndarray:
+        return (self._forward(columns) ** 2 / self._parts[1]).sum(axis=0)
+
+    def in_units(self, units: np.ndarray) -> Self:
+        return type(self)(self.matrix / np.outer(units, units), self._sqrt)
+
+    def updated(self, rows: np.ndarray) -> Self:
+        return type(self)(self.matrix + rows.T @ rows, self._sqrt)
+
+    def __truediv__(self, divisor: Any) -> Self:
+        return type(self)(self.matrix / divisor, self._sqrt)
+
+    def __matmul__(self, columns: np.ndarray) -> np.ndarray:
+        return self.matrix @ columns
+
+
+class Factors(tuple[Factor, ...]):
+    """A family of factored matrices."""
+
+    ndim = 3

@@ -1,0 +1,61 @@
+"""Double precision, on BLAS and LAPACK."""
+
+from __future__ import annotations
+
+import math
+import operator
+from typing import Any
+
+import numpy as np
+from scipy.linalg import lapack
+
+from .arithmetic import Arithmetic
+from .factors import FloatFactor
+
+
+class Floats(Arithmetic):
+    dtype = np.float64
+    resolution = 2.0**-46
+    nan = math.nan
+    exp, expm1, log, log1p, sqrt = np.exp, np.expm1, np.log, np.log1p, np.sqrt
+    ratio = staticmethod(operator.truediv)
+
+    def __reduce__(self) -> str:
+        return "FLOAT"
+
+    def array(self, values: Any) -> np.ndarray:
+        return np.asarray(values, dtype=np.float64)
+
+    def pi(self) -> float:
+        return math.pi
+
+    def factor(self, matrix: np.ndarray) -> FloatFactor:
+        factor = FloatFactor.of_matrix(matrix)
+        if factor is None:
+            raise ValueError("the matrix is not positive definite")
+        return factor
+
+    def all_finite(self, values: np.ndarray) -> bool:
+        return math.isfinite(np.add.reduce(values, None)) or bool(np.isfinite(values).all())
+
+    def total(self, values: np.ndarray) -> Any:
+        """numpy adds short rows slowly, and BLAS does not."""
+        if values.ndim == 2 and len(values) > max(values.shape[1], 100):
+            return np.ones(len(values)) @ values
+        return np.add.reduce(values)
+
+    def svd(self, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        return lapack.dgesvd(columns, full_matrices=False)[:2]
+
+    def chi2_tail(self, value: Any, df: Any) -> Any:
+        from scipy.special import chdtrc
+
+        return chdtrc(df, np.maximum(value, 0))
+
+    def f_tail(self, value: Any, df1: Any, df2: Any) -> Any:
+        from scipy.special import fdtrc
+
+        return fdtrc(df1, df2, np.maximum(value, 0))
+
+
+FLOAT = Floats()

@@ -1,0 +1,152 @@
+"""The nodes that SymPy lacks: inner and outer products, members of families, sums, and references to formulas.
+
+None of them rewrites itself, so an expression keeps the form, and hence the rounding errors, that its author chose.
+"""
+
+from __future__ import annotations
+
+from typing import Any
+
+from sympy import Basic, Expr, MatrixExpr, Symbol, Tuple
+
+from symdiscrim.terms import fill
+
+
+class Inert:
+    """A node that stays as it is built."""
+
+    def doit(self, **hints: Any) -> Any:
+        return self
+
+    def _entry(self, row: Any, column: Any, **hints: Any) -> Any:
+        from sympy.matrices.expressions.matexpr import MatrixElement
+
+        return MatrixElement(self, row, column)
+
+
+class ScalarNode(Inert, Expr):
+    is_commutative = True
+    is_number = False
+
+
+class MatrixNode(Inert, MatrixExpr):
+    """A matrix node; its last argument has its shape, unless it says otherwise."""
+
+    @property
+    def shape(self) -> tuple[Any, Any]:
+        return self.args[-1].shape
+
+
+def _bracketed(printer: Any, expr: Basic) -> str:
+    return rf"\left({printer._print(expr)}\right)" if expr.is_Add or expr.is_Mul else printer._print(expr)
+
+
+class Dot(ScalarNode):
+    """The inner product of two columns, as a true scalar."""
+
+    def _latex(self, printer: Any) -> str:
+        left, right = self.args
+        return f"{_bracketed(printer, left)}^T {_bracketed(printer, right) if right.is_Add else printer._print(right)}"
+
+
+class Outer(MatrixNode):
+    """A column times the transpose of another."""
+
+    @property
+    def shape(self) -> tuple[Any, Any]:
+        return self.args[0].shape[0], self.args[1].shape[0]
+
+    def _latex(self, printer: Any) -> str:
+        return "{} {}^T".format(*[_bracketed(printer, arg) for arg in self.args])
+
+
+class Member:
+    """One of a family. The arguments are the family's name, with a # for each index; the indices; and any shape."""
+
+    args: tuple[Any, ...]
+
+    @property
+    def template(self) -> str:
+        return self.args[0].name
+
+    @property
+    def indices(self) -> tuple[Any, ...]:
+        return tuple(self.args[1])
+
+    def at(self, *indices: Any) -> Any:
+        """The member with other indices."""
+        return self.func(self.args[0], Tuple(*indices), *self.args[2:])  # type: ignore[attr-defined]
+
+    def _latex(self, printer: Any) -> str:
+        return fill(self.template, [printer._print(index) for index in self.indices])
+
+    _sympystr = _latex
+
+
+class ScalarMember(Member, ScalarNode):
+    pass
+
+
+class MatrixMember(Member, MatrixNode):
+    @property
+    def shape(self) -> tuple[Any, Any]:
+        return self.args[2], self.args[3]
+
+
+class Over:
+    """A sum or product over a range. The arguments are the index, the two limits and the body."""
+
+    args: tuple[Any, ...]
+    sign = r"\sum"
+
+    @property
+    def free_symbols(self) -> set[Symbol]:
+        index, low, high, body = self.args
+        return low.free_symbols | high.free_symbols | (body.free_symbols - {index})
+
+    def _latex(self, printer: Any) -> str:
+        index, low, high = map(printer._print, self.args[:3])
+        return rf"\left({self.sign}_{{{index}={low}}}^{{{high}}} {_bracketed(printer, self.args[3])}\right)"
+
+
+class ScalarTotal(Over, ScalarNode):
+    pass
+
+
+class MatrixTotal(Over, MatrixNode):
+    pass
+
+
+class ScalarProduct(Over, ScalarNode):
+    sign = r"\prod"
+
+
+class Call:
+    """A named expression. The arguments are its label, with a # for each argument; those arguments; and its value."""
+
+    args: tuple[Any, ...]
+
+    @property
+    def label(self) -> str:
+        return self.args[0].name
+
+    @property
+    def arguments(self) -> tuple[Any, ...]:
+        return tuple(self.args[1])
+
+    @property
+    def body(self) -> Any:
+        return self.args[2]
+
+    def _latex(self, printer: Any) -> str:
+        return fill(self.label, [printer._print(argument) for argument in self.arguments])
+
+    _sympystr = _latex
+
+
+class ScalarCall(Call, ScalarNode):
+    pass
+
+
+class MatrixCall(Call, MatrixNode):
+    pass
