@@ -1,0 +1,80 @@
+"""The differential of a term, as a term."""
+
+from __future__ import annotations
+
+from functools import lru_cache
+
+from ..terms import ONE, Context, Kind, Op, Term, build, fresh_index, substitute, with_args
+from ..terms.build import add, div, inverse, mul, neg, number, power, sub, trace, transpose
+from .arithmetic import Unknown
+
+_LINEAR = (Op.ADD, Op.NEG, Op.TRANSPOSE, Op.TRACE, Op.BLOCK, Op.EXPECT)
+
+
+@lru_cache(maxsize=1 << 15)
+def names(term: Term) -> frozenset[str]:
+    """The names of the symbols in a term."""
+    return frozenset([term.data] if term.op is Op.SYMBOL else []).union(*map(names, term.args))
+
+
+def moves_a_distribution(variable: Term, body: Term, context: Context) -> bool:
+    """Whether changing the variable changes a distribution in the body, so that "all else fixed" has two readings."""
+    declared = [context.declarations[name] for name in names(body) if name in context.declarations]
+    if any(variable.data in names(moment) for item in declared for moment in item.moments):
+        return True
+    return context.kind(variable) is Kind.RANDOM and any(item.op in (Op.EXPECT, Op.COV) for item in body.walk())
+
+
+@lru_cache(maxsize=1 << 12)
+def differential(term: Term, name: str, step: str) -> Term:
+    """The first-order change in `term` when each member of the family `name` moves by the same member of `step`.
+
+    It is undefined wherever the rule used does not apply, as for |x| at 0.
+    """
+
+    def d(item: Term) -> Term:
+        return differential(item, name, step)
+
+    def fixed(*items: Term) -> bool:
+        return not any(name in names(item) for item in items)
+
+    if fixed(term):
+        return build.zeros(*term.shape)
+    a, b = term.args[0], term.args[-1]
+    match term.op:
+        case op if op in _LINEAR:
+            return with_args(term, tuple(map(d, term.args)))
+        case Op.SYMBOL if fixed(*term.args):
+            return build.symbol(step, term.shape, term.args[2:])
+        case Op.NAMED:
+            return d(a)
+        case Op.MUL | Op.COV:
+            left, right = with_args(term, (d(a), b)), with_args(term, (a, d(b)))
+            return right if fixed(a) else left if fixed(b) else add(left, right)
+        case Op.DIV:
+            return div(sub(d(a), mul(d(b), term)), b)
+        case Op.DET:
+            return mul(term, trace(mul(inverse(a), d(a))))
+        case Op.ABS | Op.NORM:
+            return div(trace(mul(transpose(a), d(a))), term)
+        case Op.LOG:
+            return div(d(a), a)
+        case Op.EXP:
+            return mul(term, d(a))
+        case Op.POWER if a.is_scalar:
+            by_base = mul(b, power(a, sub(b, ONE)), d(a))
+            return by_base if fixed(b) else add(by_base, mul(term, build.log(a), d(b)))
+        case Op.POWER if fixed(b):  # one of the sums is empty, and both are undefined unless b is whole
+            j = fresh_index(build.index("j"), term.free_indices)
+            each = mul(power(a, j), d(a), power(a, sub(sub(b, ONE), j)))
+            return sub(build.summation(j, number(0), sub(b, ONE), each), build.summation(j, b, neg(ONE), each))
+        case Op.SUM if fixed(*term.args[:3]):
+            return with_args(term, (*term.args[:3], d(b)))
+        case Op.PRODUCT if fixed(*term.args[:3]):
+            low, high = term.args[1:3]
+            j = fresh_index(a, term.free_indices | {a})
+            before, after = build.product(a, low, sub(j, ONE), b), build.product(a, add(j, ONE), high, b)
+            return build.summation(j, low, high, mul(before, substitute(d(b), {a: j}), after))
+        case Op.DERIVATIVE if b is term.args[1] and fixed(*b.args):  # mixed derivatives commute
+            return with_args(term, (d(a), b, b))
+    raise Unknown("this derivative has no exact rule")

@@ -1,0 +1,273 @@
+"""Points, and the value of a term at one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from flint import arb, fmpq, fmpq_mat
+
+from ..budget import Budget
+from ..terms import Context, Kind, Op, Range, ShapeError, Term, build
+from . import arithmetic as ar
+from .arithmetic import Matrix, TooLarge, Undefined, Unknown, Value
+from .differentials import differential, moves_a_distribution, names
+
+Member = tuple[str, tuple[int, ...]]  # a declared name, and its indices
+Indices = Mapping[Term, int]
+
+
+class Outcome(NamedTuple):
+    """One outcome of the joint distribution of all the random vectors."""
+
+    probability: fmpq
+    values: Mapping[Member, Value]
+
+
+@dataclass(frozen=True)
+class Point:
+    """A value is rational, or a closed term in the rational values and the terms before it.
+
+    Outside an expectation, a random vector takes its value in the first outcome.
+    """
+
+    values: Mapping[Member, Value] = field(default_factory=dict)
+    indices: Indices = field(default_factory=dict)  # the free indices of the claim
+    outcomes: Sequence[Outcome] = ()
+    second: Mapping[Term, Value] = field(default_factory=dict)  # another value for the variable of a proportionality
+    multipliers: Mapping[Term, fmpq] | None = None  # of the constraints, when a bound is said to be never reached
+
+
+@lru_cache(maxsize=1 << 12)
+def squared(term: Term) -> Term:
+    """The square of a scalar term, with its outermost roots, norms and absolute values cancelled."""
+    match term.op, term.args:
+        case Op.NAMED | Op.NEG | Op.ABS, (a, *_):
+            return squared(a)
+        case Op.NORM, (a,):
+            return build.trace(build.mul(build.transpose(a), a))
+        case Op.MUL | Op.DIV, (a, b) if a.is_scalar:
+            return build.make(term.op, (squared(a), squared(b)))
+        case Op.POWER, (a, b):
+            return build.power(a, build.add(b, b))
+    return build.mul(term, term)
+
+
+class Evaluator:
+    """The values of terms at one point, each worked out once. The value of a scalar term is never a matrix."""
+
+    def __init__(self, point: Point, context: Context, budget: Budget) -> None:
+        self.point, self.context, self.budget = point, context, budget
+        self.memo: dict[Any, Value] = {}
+        self.parent: Evaluator | None = None  # it has the same values, but for the `changed` names
+        self.changed: frozenset[str] = frozenset()
+        self.averager: Evaluator | None = None  # the evaluator of which this is one outcome
+        self.values = {member: item for member, item in point.values.items() if not isinstance(item, Term)}
+        for member, item in point.values.items():
+            if isinstance(item, Term):
+                self.values[member] = self.value(item, {})
+        if point.outcomes:
+            self.values.update(point.outcomes[0].values)
+
+    def moved(self, values: Mapping[Member, Value]) -> Evaluator:
+        other = Evaluator(Point(), self.context, self.budget)
+        other.point, other.values = self.point, {**self.values, **values}
+        other.parent, other.changed = self, frozenset(name for name, _ in values)
+        return other
+
+    @cached_property
+    def outcomes(self) -> list[tuple[fmpq, Evaluator]]:
+        found = [(outcome.probability, self.moved(outcome.values)) for outcome in self.point.outcomes]
+        for _, other in found:
+            other.averager = self
+        return found
+
+    def value(self, term: Term, indices: Indices) -> Value:
+        try:
+            key = (term, *[indices[index] for index in term.free_indices]) if term.free_indices else term
+        except KeyError:
+            raise Undefined from None
+        found = self.memo.get(key)
+        if found is None:
+            if self.parent and self.changed.isdisjoint(names(term)):
+                found = self.parent.value(term, indices)
+            else:
+                self.budget.spend()
+                found = self._compute(term, indices)
+                if isinstance(found, Matrix):
+                    if term.is_scalar:
+                        found = found[0, 0]
+                    elif found.nrows() > 4:
+                        self.budget.spend(found.nrows() * found.ncols() // 8)
+            self.memo[key] = found
+        return found
+
+    def whole(self, term: Term, indices: Indices) -> int:
+        return ar.whole(self.value(term, indices))
+
+    def shape(self, term: Term, indices: Indices) -> tuple[int, int]:
+        rows, cols = self.whole(term.shape[0], indices), self.whole(term.shape[1], indices)
+        if max(rows, cols) > ar.MAX_ORDER:
+            raise TooLarge(f"a matrix has more than {ar.MAX_ORDER} rows or columns")
+        ar.require(min(rows, cols) >= 1)
+        return rows, cols
+
+    def span(self, low: Term, high: Term, indices: Indices) -> range:
+        first, last = self.whole(low, indices), self.whole(high, indices)
+        if last - first >= ar.MAX_TERMS:
+            raise TooLarge(f"a range has more than {ar.MAX_TERMS} values")
+        return range(first, last + 1)
+
+    def member(self, symbol: Term, indices: Indices) -> Member:
+        return symbol.data, tuple([self.whole(index, indices) for index in symbol.args[2:]])
+
+    def instances(self, free: frozenset[Term], ranges: Sequence[Range], known: Indices) -> Iterator[Indices]:
+        """All values of the `free` indices that lie in all the ranges."""
+        if free <= known.keys():
+            if all(self.whole(index, known) in self.span(low, high, known) for index, low, high in ranges):
+                yield known
+            return
+        for index, low, high in ranges:
+            if index not in known and low.free_indices | high.free_indices <= known.keys():
+                for number in self.span(low, high, known):
+                    self.budget.spend()
+                    yield from self.instances(free, ranges, {**known, index: number})
+                return
+        raise Unknown("an index has no range")
+
+    def _compute(self, term: Term, indices: Indices) -> Value:
+        op, args = term.op, term.args
+        match op:
+            case Op.SYMBOL:
+                found = self.values.get(self.member(term, indices))
+                ar.require(found is not None)
+                return found
+            case Op.MUL:
+                return ar.times(self.value(args[0], indices), self.value(args[1], indices))
+            case Op.NUMBER:
+                return ar.bounded(fmpq(term.data.numerator, term.data.denominator))
+            case Op.INDEX:
+                return fmpq(indices[term])
+            case Op.NAMED | Op.DECIMAL:
+                return self.value(args[0], indices)
+            case Op.SUM | Op.PRODUCT:
+                return self._over_range(term, indices)
+            case Op.DERIVATIVE:
+                return self._derivative(term, indices)
+            case Op.EXPECT | Op.COV:
+                return (self.averager or self)._moment(term, indices)
+            case Op.IDENTITY | Op.ZEROS | Op.ONES | Op.UNIT | Op.BLOCK:
+                return self._laid_out(term, indices)
+            case Op.PI:
+                return arb.pi()
+        a, *rest = [self.value(arg, indices) for arg in args]
+        match op:
+            case Op.ADD:
+                return ar.bounded(sum(rest, a))
+            case Op.NEG:
+                return -a
+            case Op.TRANSPOSE:
+                return a if term.is_scalar else a.transpose()
+            case Op.DIV:
+                return ar.times(a, ar.inverse(rest[0]))
+            case Op.POWER:
+                if isinstance(a, arb) and isinstance(rest[0], fmpq) and (rest[0] / 2).q == 1:
+                    return ar.power(self.value(squared(args[0]), indices), rest[0] / 2, self.budget)
+                return ar.power(a, rest[0], self.budget)
+            case Op.TRACE:
+                return ar.trace(ar.as_matrix(a))
+            case Op.DET:
+                return ar.determinant(ar.as_matrix(a))
+            case Op.ABS:
+                return abs(a)
+            case Op.NORM:
+                square = sum((item * item for item in ar.entries(a)), fmpq(0))
+                if isinstance(square, arb):
+                    return square.nonnegative_part().sqrt()
+                return ar.power(square, fmpq(1, 2), self.budget)
+            case Op.LOG:
+                return ar.log(a)
+            case Op.EXP:
+                return ar.exp(a)
+        raise Undefined
+
+    def _laid_out(self, term: Term, indices: Indices) -> Value:
+        rows, cols = self.shape(term, indices)
+        if term.op is Op.BLOCK:
+            items = []
+            for blocks in build.block_rows(term):
+                tables = [ar.as_matrix(self.value(block, indices)).tolist() for block in blocks]
+                items += [item for pieces in zip(*tables, strict=True) for piece in pieces for item in piece]
+            return ar.matrix(rows, cols, items)
+        if term.op is Op.UNIT:
+            position = self.whole(term.args[1], indices)
+            ar.require(1 <= position <= rows)
+            return fmpq_mat(rows, 1, [int(row + 1 == position) for row in range(rows)])
+        if term.op is Op.IDENTITY:
+            return ar.identity(rows)
+        return fmpq_mat(rows, cols, [int(term.op is Op.ONES)] * (rows * cols))
+
+    def _over_range(self, term: Term, indices: Indices) -> Value:
+        bound, low, high, body = term.args
+        rows, cols = self.shape(term, indices)
+        total = fmpq_mat(rows, cols) if term.op is Op.SUM else ar.identity(rows)
+        total = total[0, 0] if term.is_scalar else total
+        for number in self.span(low, high, indices):
+            self.budget.spend()
+            item = self.value(body, {**indices, bound: number})
+            total = ar.bounded(total + item) if term.op is Op.SUM else ar.times(total, item)
+        return total
+
+    def _moment(self, term: Term, indices: Indices) -> Value:
+        outcomes = self.outcomes or [(fmpq(1), self)]
+
+        def mean(items: list[Value]) -> Value:
+            first, *rest = [item * weight for item, (weight, _) in zip(items, outcomes, strict=True)]
+            return ar.bounded(sum(rest, first))
+
+        sides = [[ar.as_matrix(other.value(arg, indices)) for _, other in outcomes] for arg in term.args]
+        if term.op is Op.EXPECT:
+            return mean(sides[0])
+        return (
+            mean([a * b.transpose() for a, b in zip(*sides, strict=True)]) - mean(sides[0]) * mean(sides[1]).transpose()
+        )
+
+    def _derivative(self, term: Term, indices: Indices) -> Value:
+        body, variable, at = term.args
+        if moves_a_distribution(variable, body, self.context):
+            raise Unknown("the variable of a derivative moves a distribution")
+        member, where = self.member(variable, indices), self.value(at, indices)
+        ar.require(member in self.values)
+        step = f"d{len(self.values)} {variable.data}"  # a new name, also in a derivative of a derivative
+        try:
+            change = differential(body, variable.data, step)
+        except ShapeError:
+            raise TooLarge("a derivative is nested too deeply") from None
+        still = {(step, key[1]): item * 0 for key, item in self.values.items() if key[0] == variable.data}
+        base = self.moved({member: where, **still})
+        base.value(body, indices)
+        if variable.is_scalar:
+            return base.moved({(step, member[1]): fmpq(1)}).value(change, indices)
+        rows, cols = self.shape(variable, indices)
+        units = (fmpq_mat(rows, cols, [int(k == j) for k in range(rows * cols)]) for j in range(rows * cols))
+        slopes = [base.moved({(step, member[1]): unit}).value(change, indices) for unit in units]
+        return _within_kind(ar.matrix(rows, cols, slopes), self.context.kind(variable), where)
+
+
+def _within_kind(gradient: Value, kind: Kind, where: Value) -> Value:
+    """The gradient in a variable of this kind. Where authors differ on its meaning, a ball that holds each reading."""
+    if kind in (Kind.SYMMETRIC, Kind.PSD, Kind.SPD):
+        return (gradient + gradient.transpose()) / 2
+    if kind not in (Kind.DIAGONAL, Kind.ORTHOGONAL):
+        return gradient
+    order = gradient.nrows()
+    if kind is Kind.DIAGONAL:
+        diagonal = [gradient[i, j] if i == j else fmpq(0) for i in range(order) for j in range(order)]
+        readings = [gradient, ar.matrix(order, order, diagonal), gradient.transpose()]
+    else:
+        tangent = gradient - where * gradient.transpose() * where
+        readings = [gradient, tangent / 2, tangent]
+    choices = zip(*map(ar.entries, readings), strict=True)
+    return ar.matrix(order, order, [a if a == b == c else arb(a).union(b).union(c) for a, b, c in choices])

@@ -1,0 +1,252 @@
+"""The stages of the search for a counterexample."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import chain, count, cycle, islice
+from random import Random
+
+from ..budget import Budget
+from ..exact import Point, TooLarge, Truth, Undefined, Unknown, refutes, satisfies, truth
+from ..exact.arithmetic import MAX_ORDER
+from ..terms import Context, Op, Term
+from . import moods
+from .climbing import Climb, is_inequality
+from .draft import Draft, attempt
+from .example import Example
+from .logic import Way, aims, ways
+from .moods import Mood
+from .sampler import Sampler, covariance_conditions
+from .shrinking import shorter_numbers, smaller_sizes, weight
+from .sizes import Plan
+from .trial import Trial
+
+Attempt = tuple[Plan, Mood, Way]
+
+# Steps for each stage. A step takes a few microseconds.
+QUICK_STEPS = 1_200
+WITNESS_STEPS = 150_000
+VARIED_STEPS = 40_000
+LARGE_STEPS = 25_000
+CLIMB_STEPS = 40_000
+SHRINK_STEPS = 6_000
+ATTEMPT_STEPS = 8_000  # one attempt may overrun its stage by this much
+
+VARIED_ATTEMPTS = 400
+LARGEST_SWEPT = 12
+_PLANS = [
+    Plan(*limits, roomy)
+    for limits in [(2, 2), (1, 1), (1, 3), (2, 3), (1, 2), (3, 4), (2, 5)]
+    for roomy in (True, False)
+]
+
+
+@dataclass
+class Findings:
+    counterexample: Example | None = None
+    witness: Example | None = None  # a point of the context where the claim is defined
+    trials: int = 0
+    sizes: dict[str, list[int]] = field(default_factory=dict)
+    obstacle: str = "no example of the context is known"  # why there is no witness
+
+
+class Refuter:
+    """The search for one claim. Its results depend only on its arguments, unless the deadline ends it."""
+
+    def __init__(self, statement: Term, context: Context, budget: Budget, seed: int = 0) -> None:
+        self.statement, self.context, self.budget = statement, context, budget
+        self.used = context.needed_by(statement, *covariance_conditions(context))
+        self.rng = Random(seed)
+        self.sampler = Sampler(self.used, statement, self.rng)
+        self.trial = Trial(statement, self.sampler)
+        self.findings = Findings()
+        self._done: set[str] = set()
+        self._roomy_enough: list[Plan] = []  # plans under which the claim was defined
+
+    def quick(self) -> Findings:
+        """A witness, if one comes easily, and a handful of trials."""
+        if self._begins("quick"):
+            self._run(self._first_attempts(), QUICK_STEPS)
+        return self.findings
+
+    def witness(self) -> Findings:
+        """Search until there is a witness."""
+        self.quick()
+        if self._begins("witness") and not self.findings.witness:
+            attempts = self._varied_attempts() if self.used.declarations else self._first_attempts()
+            self._run(islice(attempts, 3 * VARIED_ATTEMPTS), WITNESS_STEPS, lambda: bool(self.findings.witness), 20)
+        return self.findings
+
+    def full(self) -> Findings:
+        """All sizes, degenerate and extreme points, and local search."""
+        self.witness()
+        if self._begins("full") and self.findings.witness and (self.used.declarations or self.statement.free_indices):
+            self._run(islice(self._varied_attempts(), VARIED_ATTEMPTS), VARIED_STEPS)
+            self._run(self._large_attempts(), LARGE_STEPS)
+            self._climb()
+        return self.findings
+
+    def _begins(self, stage: str) -> bool:
+        new = stage not in self._done
+        self._done.add(stage)
+        return new
+
+    @cached_property
+    def _aims(self) -> list[Way]:
+        return aims(self.statement)
+
+    def _first_attempts(self) -> Iterator[Attempt]:
+        yield Plan(2, 2), moods.ORDINARY, ()
+        if not self.used.declarations:
+            return
+        yield Plan(1, 1), moods.FRACTIONAL, ()
+        yield Plan(2, 3, roomy=False), moods.ORDINARY, ()
+        yield Plan(1, 2), moods.DEGENERATE, ()
+        if self.statement.op in (Op.IMPLIES, Op.IFF, Op.NE):
+            yield from [(Plan(2, 2), moods.ORDINARY, aim) for aim in self._aims[:2]]
+        yield Plan(3, 3), moods.PLAIN, ()
+
+    def _varied_attempts(self) -> Iterator[Attempt]:
+        rng = self.rng
+        all_moods = cycle([moods.UNIFORM, *moods.VARIED, *moods.around(self.sampler.constants)])
+        for number, mood in zip(count(), all_moods):
+            known = self._roomy_enough if rng.random() < 0.3 else []
+            plan = rng.choice(known or _PLANS[: 4 + number // 2])
+            if not self.findings.witness and number > 20 and rng.random() < 0.3:
+                plan = Plan(1, rng.choice((6, 9, 14)), roomy=False)
+            aimed = self._aims and rng.random() < (0.25 if is_inequality(self.statement) else 0.6)
+            yield plan, mood, rng.choice(self._aims) if aimed else ()
+
+    def _large_attempts(self) -> Iterator[Attempt]:
+        """Each size in turn, past the degree of the claim and past the numbers in it."""
+        structural = self.sampler.counts.structural
+        landmarks = sorted({n for n in self.sampler.counts.landmarks if LARGEST_SWEPT < n <= MAX_ORDER})
+        landmarks += [int(1 / c) + 1 for c in self.sampler.constants if LARGEST_SWEPT < 1 / c < MAX_ORDER]
+        uneven = Mood([moods.ONES, *moods.ON_AXES, moods.SIGNS])
+        sweeps = [(6, moods.ORDINARY), (LARGEST_SWEPT, moods.UNIFORM), (7, moods.PLAIN), (LARGEST_SWEPT, moods.PLAIN)]
+        sweeps += [(size, moods.UNIFORM) for size in landmarks[::-1]]
+        sweeps += [(size, mood) for size in range(5, LARGEST_SWEPT) for mood in (uneven, moods.PLAIN)]
+        sweeps += [(size, mood) for size in (20, 33) for mood in (moods.UNIFORM, moods.PLAIN)]
+        for size, mood in sweeps:
+            for name in structural:
+                yield Plan(1, 2, fixed={name: size}), mood, ()
+
+    def _run(
+        self, attempts: Iterable[Attempt], steps: int, enough: Callable[[], bool] = lambda: False, patience: int = 1
+    ) -> None:
+        for plan, mood, aim in attempts:
+            if self.findings.counterexample or steps <= 0 or enough() or self.budget.steps <= 0:
+                return
+            allowed = ATTEMPT_STEPS * patience
+            budget = self.budget.share(allowed)
+            with attempt():
+                draft = self.sampler.draw(plan, mood, budget, aim)
+                if draft and self._try(draft):
+                    self._roomy_enough.append(plan)
+            steps -= int(allowed - budget.steps) + 10
+            if not self.findings.witness and self.sampler.too_large:
+                self.findings.obstacle = f"the claim is too large to test: {self.sampler.too_large}"
+
+    def _try(self, draft: Draft) -> bool:
+        """Record what the claim does at a point, and say whether it is defined there."""
+        findings, statement = self.findings, self.statement
+        try:
+            answer, point = self.trial.run(draft)
+        except TooLarge as error:
+            self.sampler.too_large = str(error)
+            return False
+        except Unknown:
+            answer, point = None, draft.at.point
+            if findings.witness or truth(statement, point, self.used, draft.budget) is Truth.UNDEFINED:
+                self._note_obstacle("the claim could not be evaluated at any point that was tried")
+                return False
+        except Undefined:
+            self._note_obstacle("the claim is defined at no point that was tried")
+            return False
+        if not findings.witness or answer is False or (answer is None and findings.trials % 16 == 0):
+            checked = truth(statement, point, self.used, self.budget)
+            if checked is Truth.UNDEFINED or not satisfies(point, self.used, self.budget):
+                return False
+            findings.witness = findings.witness or self._example(point)
+            findings.obstacle = ""
+            if checked is Truth.FALSE:
+                findings.counterexample = self._example(point)
+                if answer is False:
+                    self._shrink(draft)
+        findings.trials += 1
+        for member in draft.rational_members(self.sampler.counts.structural):
+            name = repr(self.used.declarations[member[0]].symbol)
+            findings.sizes[name] = sorted({*findings.sizes.get(name, []), int(draft.values[member])})
+        return True
+
+    def _note_obstacle(self, obstacle: str) -> None:
+        if not self.findings.witness:
+            self.findings.obstacle = obstacle
+
+    def _example(self, point: Point) -> Example:
+        return Example(point, self.used, self.context, self.statement)
+
+    def _climb(self) -> None:
+        targets = [way for way in ways(self.statement, False) if any(map(is_inequality, way))]
+        steps = CLIMB_STEPS if targets and self.sampler.movable else 0
+        for run in count():
+            if steps <= 0 or self.findings.counterexample or self.budget.steps <= 0:
+                return
+            allowed = CLIMB_STEPS // 6
+            budget = self.budget.share(allowed)
+            climb = Climb(self.rng.choice(targets), self.sampler, relative=run % 3 != 1)
+            plan = Plan(*[(2, 2), (1, 1), (2, 3), (1, 2), (3, 4)][run % 5])
+            with attempt():
+                starts = [
+                    self.sampler.draw(plan, mood, budget, climb.kept) for mood in self.rng.sample(moods.VARIED, 5)
+                ]
+                start = max(starts, key=climb.height)
+                for draft in climb.ascend(start) if start else ():
+                    if climb.height(draft) > -1e-30 and self._try(draft) and self.findings.counterexample:
+                        return
+            steps -= int(allowed - budget.steps) + 100
+
+    def _shrink(self, draft: Draft) -> None:
+        """Replace the counterexample by ever simpler ones, each of them checked."""
+
+        def fails(other: Draft) -> bool:
+            try:
+                answer, point = self.trial.run(other)
+            except Undefined:
+                return False
+            if answer is False and refutes(point, self.statement, self.used, other.budget):
+                self.findings.counterexample = self._example(point)
+                return True
+            return False
+
+        sampler = self.sampler
+        with attempt():
+            draft = replace(draft, budget=self.budget.share(SHRINK_STEPS))
+            while True:
+                others = chain(smaller_sizes(draft, sampler.counts.structural), self._plainer(draft))
+                now = weight(draft)
+                smaller = next((other for other in others if weight(other) < now and fails(other)), None)
+                if smaller is None:
+                    break
+                draft = smaller
+        with attempt():
+            draft = replace(draft, budget=self.budget.share(SHRINK_STEPS))
+            for _ in range(3):
+                before = draft
+                *_, draft = before, *shorter_numbers(before, sampler.movable, fails)
+                if draft is before or weight(draft)[1] <= 3 * weight(draft)[0]:
+                    break
+
+    def _plainer(self, draft: Draft) -> Iterator[Draft]:
+        """Fresh small points, for when cutting down the one in hand would break a hypothesis."""
+        sampler = self.sampler
+        if not (sampler.hypotheses or sampler.constraints or self.statement.op in (Op.IMPLIES, Op.IFF)):
+            return
+        largest = max([int(draft.values[key]) for key in draft.rational_members(sampler.counts.structural)], default=1)
+        for high in sorted({1, min(largest, 2), min(largest, 3)}):
+            for mood in moods.PLAIN, moods.SPARSE, moods.PLAIN:
+                aim = self.rng.choice(self._aims or [()])
+                if other := sampler.draw(Plan(max(high - 1, 1), high, roomy=False), mood, draft.budget, aim):
+                    yield other
