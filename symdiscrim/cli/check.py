@@ -71,10 +71,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _check_claims(args: argparse.Namespace, colour: bool) -> list[Verdict]:
-    if args.context or any(line.split()[:1] in (["use"], ["data"], ["by"], ["reset"]) for line in args.lines):
-        verdicts = _check_with_documents(args)
-    else:
-        verdicts = [check(claim, args.lines, args.timeout) for claim in args.claims]
+    lines = [line for path in args.context for line in _context_file(path)] + args.lines
+    verdicts = [check(claim, lines, args.timeout) for claim in args.claims]
     if args.json:
         print(json.dumps({"results": [verdict.to_dict() for verdict in verdicts], "passed_over": []}, indent=2))
     else:
@@ -83,15 +81,12 @@ def _check_claims(args: argparse.Namespace, colour: bool) -> list[Verdict]:
     return verdicts
 
 
-def _check_with_documents(args: argparse.Namespace) -> list[Verdict]:
-    lines = []
-    for path in args.context:
-        try:
-            lines += Path(path).read_text(encoding="utf-8-sig").splitlines()
-        except (OSError, UnicodeDecodeError) as error:
-            raise UsageError(f"cannot read {path}: {getattr(error, 'strerror', 'it is not UTF-8 text')}") from None
-    lines = [line for line in lines if not line.lstrip().startswith(("#", "%"))]
-    return [check(claim, lines + args.lines, args.timeout) for claim in args.claims]
+def _context_file(path: str) -> list[str]:
+    try:
+        lines = Path(path).read_text(encoding="utf-8-sig").splitlines()
+    except (OSError, UnicodeDecodeError) as error:
+        raise UsageError(f"cannot read {path}: {getattr(error, 'strerror', 'it is not UTF-8 text')}") from None
+    return [line for line in lines if not line.lstrip().startswith(("#", "%"))]
 
 
 def _check_files(args: argparse.Namespace, colour: bool) -> Report:

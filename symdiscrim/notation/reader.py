@@ -200,9 +200,9 @@ class Reader(Cursor):
             is_point = token.text == "." and "." not in text and self.peek(1).kind is Kind.DIGIT
             if not (is_point or (token.kind is Kind.DIGIT and not token.bold)):
                 break
-            if text and not is_point and token.start > self.tokens[self.position - 1].end:
-                if [self.peek(ahead).kind is Kind.DIGIT for ahead in range(4)] != [True, True, True, False]:
-                    raise NotationError(r"two numbers stand side by side; write \cdot for a product", token.span)
+            is_apart = text and not is_point and token.start > self.tokens[self.position - 1].end
+            if is_apart and [self.peek(ahead).kind is Kind.DIGIT for ahead in range(4)] != [True, True, True, False]:
+                raise NotationError(r"two numbers stand side by side; write \cdot for a product", token.span)
             text += self.take().text
         if len(text) > MAX_DIGITS:
             raise TooLarge(f"a number has more than {MAX_DIGITS} digits", self.since(start))

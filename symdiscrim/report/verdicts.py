@@ -55,8 +55,9 @@ def _labelled(label: str, value: Value | None) -> Block:
     return [(" " * len(label) if number else label) + row for number, row in enumerate(rows)]
 
 
-def _side_by_side(blocks: Iterable[Block], gap: str) -> Block:
+def _side_by_side(blocks: Iterable[Block]) -> Block:
     """The blocks in rows that fit the width."""
+    gap = "  "
     lines: Block = []
     row: Block = []
     for block in blocks:
@@ -70,7 +71,10 @@ def _side_by_side(blocks: Iterable[Block], gap: str) -> Block:
 
 def _assignment(opening: str, values: dict[str, Any]) -> Block:
     labels = [f"{opening * (number == 0)}{name} = " for number, name in enumerate(values)]
-    return _side_by_side(map(_labelled, labels, values.values()), "   ")
+    blocks = list(map(_labelled, labels, values.values()))
+    return _side_by_side(
+        [[block[0] + ","] if len(block) == 1 and block is not blocks[-1] else block for block in blocks]
+    )
 
 
 def _counterexample(verdict: Verdict) -> Iterator[Block]:
@@ -82,7 +86,7 @@ def _counterexample(verdict: Verdict) -> Iterator[Block]:
         yield _assignment(f"with probability {outcome['probability']}, ", outcome["values"])
     last = len(verdict.sides) - 1
     labels = [f"{'and ' * (0 < number == last)}{label} is " for number, (label, _) in enumerate(verdict.sides)]
-    yield _side_by_side(map(_labelled, labels, [value for _, value in verdict.sides]), "  ")
+    yield _side_by_side(map(_labelled, labels, [value for _, value in verdict.sides]))
 
 
 def _remarks(verdict: Verdict, guesses: Sequence[str]) -> Block:

@@ -6,21 +6,24 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import islice
+from functools import cache, partial
+from itertools import islice, pairwise
 
 from ..budget import Budget, OutOfBudget
-from ..notation import NotationError, declaration_line, read, to_latex
+from ..exact import Point, Truth, truth
+from ..notation import NotationError, declaration_line, read
 from ..refute import Screen
-from ..terms import ONE, Context, Declaration, Kind, Op, Term, symbols
+from ..terms import ONE, Context, Declaration, Kind, Op, Term, build, symbols
 from .deciding import Decision
 from .figures import rounded_figure
 from .residuals import completions
 from .slips import Slips
-from .verdict import Status, StrongerKind, Verdict
+from .verdict import Remedies, Status, StrongerKind, Verdict
 
 MAX_CHARACTERS_READ = 60_000
-MAX_PROOF_ATTEMPTS = 4
+MAX_PROOF_ATTEMPTS = 5
 
+_MINUS_ONE = build.number(-1)
 _STRONGER = {
     Kind.REAL: [Kind.POSITIVE],
     Kind.MATRIX: [Kind.INVERTIBLE, Kind.SYMMETRIC, Kind.PSD, Kind.SPD, Kind.ORTHOGONAL, Kind.DIAGONAL],
@@ -32,42 +35,50 @@ _STRONGER = {
 
 def with_repairs(verdict: Verdict, context: Context, timeout: float = 10) -> Verdict:
     """A refuted or ill-shaped claim's verdict, with the first repair that can be proved, and any stronger kinds."""
+    return replace(verdict, remedies=cache(partial(_remedies, verdict, verdict.context or context, timeout)))
+
+
+def _remedies(verdict: Verdict, context: Context, timeout: float) -> Remedies:
     budget = Budget(seconds=timeout)
+    found = Remedies()
     with suppress(OutOfBudget, NotationError):
-        verdict = replace(verdict, repairs=tuple(islice(_repairs(verdict, context, budget), 1)))
+        found = Remedies(tuple(islice(_repairs(verdict, context, budget), 1)))
     with suppress(OutOfBudget, NotationError):
         if verdict.status is Status.REFUTED:
-            reading = read(verdict.claim, context)
-            verdict = replace(verdict, stronger_kinds=_stronger_kinds(reading.term, reading.context, budget))
-    return verdict
+            claim = read(verdict.claim, context).term
+            found = found._replace(stronger_kinds=_stronger_kinds(claim, context, budget))
+    return found
 
 
 def _candidates(verdict: Verdict, context: Context) -> Iterator[str]:
     """Edited claims, the likeliest first."""
-    slips = Slips(verdict.claim)
-    if verdict.statement and verdict.example and (figure := rounded_figure(verdict.statement, verdict.example)):
+    slips = Slips(verdict.claim, context)
+    statement = verdict.statement
+    if statement and verdict.example and (figure := rounded_figure(statement, verdict.example)):
         yield slips.edited((slips.outline.sides[-1], figure))
         return
-    plain = [item for item in context.declarations.values() if not item.ranges]
-    if verdict.status is Status.REFUTED:
+    if statement:
         yield from slips.signs()
         yield from slips.constants()
-    yield from slips.transposes()
+        yield from slips.cross_terms()
     yield from slips.orders()
-    yield from slips.moved_transposes()
+    yield from slips.transposes()
+    yield from slips.weights() if statement else ()
     yield from slips.powers()
+    yield from slips.moved_transposes()
     yield from slips.extras()
-    if verdict.example:
-        yield from completions(slips, verdict)
-    yield from slips.weights([to_latex(item.symbol) for item in plain if item.kind is Kind.COUNT])
-    yield from slips.wrappings()
-    yield from slips.squares()
-    yield from slips.names([item.name for item in plain] + [label for label in context.definitions if "#" not in label])
+    if statement and statement.op in (Op.EQ, Op.IFF, Op.MAX, Op.MIN):
+        yield from slips.lost_minus_signs()
+    yield from completions(slips, verdict)
+    if statement is None or statement.op is Op.EQ:
+        yield from slips.wrappings()
+        yield from slips.names()
     yield from slips.relations()
 
 
 def _repairs(verdict: Verdict, context: Context, budget: Budget) -> Iterator[str]:
-    screen = Screen(verdict.context or context, budget, verdict.example)
+    screen = Screen(context, budget, verdict.example)
+    original = verdict.statement
     seen = {verdict.claim}
     characters = attempts = 0
     for text in _candidates(verdict, context):
@@ -79,16 +90,31 @@ def _repairs(verdict: Verdict, context: Context, budget: Budget) -> Iterator[str
         if characters > MAX_CHARACTERS_READ or attempts == MAX_PROOF_ATTEMPTS:
             return
         try:
-            reading = read(text, verdict.context or context)
+            reading = read(text, context)
         except NotationError:
             continue
         statements = [link.statement for link in reading.links]
-        if not statements or any(map(_is_trivial, statements)) or screen.rejects(reading.term):
+        if not statements or screen.rejects(reading.term) or any(map(_is_trivial, statements)):
+            continue
+        if original and _dodges(reading.term, original, verdict.example.point, context, budget):
             continue
         proved = [_proved(statement, reading.context, budget) for statement in statements]
         attempts += None in proved
         if all(proved):
             yield text
+
+
+def _dodges(candidate: Term, original: Term, point: Point, context: Context, budget: Budget) -> bool:
+    """Whether a candidate is true only by saying less: it drops a name, alters a premise, or is undefined."""
+    if not _names(original) <= _names(candidate):
+        return True
+    if original.op is candidate.op is Op.IMPLIES and candidate.args[0] not in original.args:
+        return True
+    return truth(candidate, point, context, budget) is Truth.UNDEFINED
+
+
+def _names(term: Term) -> set[str]:
+    return {item.data for item in term.walk() if item.op in (Op.SYMBOL, Op.NAMED)}
 
 
 def _proved(statement: Term, context: Context, budget: Budget) -> bool | None:
@@ -104,27 +130,29 @@ def _proved(statement: Term, context: Context, budget: Budget) -> bool | None:
     )
 
 
+def _flat(term: Term, op: Op) -> list[Term]:
+    return [part for arg in term.args for part in _flat(arg, op)] if term.op is op else [term]
+
+
 def _skeleton(term: Term) -> Hashable:
     """A term up to its brackets, and the order of summands and of scalar factors."""
 
-    def flat(item: Term, op: Op) -> list[Term]:
-        return [part for arg in item.args for part in flat(arg, op)] if item.op is op else [item]
-
     if term.op is Op.ADD:
-        return Op.ADD, frozenset(Counter(map(_skeleton, flat(term, Op.ADD))).items())
+        return Op.ADD, frozenset(Counter(map(_skeleton, _flat(term, Op.ADD))).items())
     if term.op is Op.MUL:
-        factors = flat(term, Op.MUL)
+        factors = _flat(term, Op.MUL)
         scalars = Counter(_skeleton(item) for item in factors if item.is_scalar)
         return Op.MUL, frozenset(scalars.items()), tuple(_skeleton(item) for item in factors if not item.is_scalar)
-    if term.op is Op.TRANSPOSE and term.is_scalar:
-        return _skeleton(term.args[0])
     return term if term.op in (Op.SYMBOL, Op.NAMED) else (term.op, term.data, *map(_skeleton, term.args))
 
 
 def _is_trivial(statement: Term) -> bool:
-    """Whether the two sides say the same thing in the same words, or something is taken from itself."""
+    """Whether the two sides say the same thing in the same words, or something cancels against itself."""
     for item in statement.walk():
         if item.op is Op.ADD and any(arg.op is Op.NEG and arg.args[0] in item.args for arg in item.args):
+            return True
+        neighbours = pairwise(_flat(item, Op.MUL))
+        if any(b.op is Op.POWER and b.args == (a, _MINUS_ONE) for pair in neighbours for a, b in (pair, pair[::-1])):
             return True
     if statement.op in (Op.IMPLIES, Op.IFF) and any(map(_is_trivial, statement.args)):
         return True

@@ -1,25 +1,22 @@
-"""Repairs that the numbers suggest: the factor or the term that would close the gap at the counterexample."""
+"""Repairs that the numbers suggest: the factor or the term that would close the gap between the two sides."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import combinations, islice, permutations
-from typing import TYPE_CHECKING
+from itertools import combinations, permutations, product
 
-from ..notation import NotationError, Style, read_term, to_latex
-from ..terms import ONE, Context, Kind, Op, Term, build, unfold
-from .slips import Slips
+from ..notation import NotationError, Span, Style, read_term, to_latex
+from ..refute import Example, draw_point
+from ..terms import ONE, Context, Kind, Op, Term, build, symbols
+from .slips import Slips, fraction
 from .verdict import Verdict
-
-if TYPE_CHECKING:
-    from ..refute import Example
 
 Entries = list[Fraction]
 
 MAX_SUGGESTIONS = 12  # for each term; at a small counterexample many factors have the same value
 _STYLE = Style(sizes=False)
-_PLAIN_MULTIPLES = {Fraction(1): "", Fraction(2): "2 ", Fraction(1, 2): r"\frac{1}{2} "}
+_PLAIN_MULTIPLES = {1: " + ", -1: " - ", 2: " + 2 ", -2: " - 2 "}
 
 
 def _entries(example: Example, term: Term) -> Entries | None:
@@ -36,74 +33,91 @@ def _ratio(a: Entries, b: Entries) -> Fraction | None:
 
 def _scalars(statement: Term, context: Context, example: Example) -> list[tuple[str, Fraction]]:
     """The numerators and denominators that textbook factors are made of, with their values."""
-    parts = list(statement.walk())
+    parts = [item for item in statement.walk() if not item.free_indices and item not in statement.args]
     counts = [item.symbol for item in context.declarations.values() if item.kind is Kind.COUNT and not item.ranges][:4]
-    counts += [item for item in parts if item.op is Op.NAMED and item.is_scalar and not item.free_indices][:2]
+    counts += [item for item in parts if item.op is Op.NAMED and item.is_scalar and not item.args[1:]][:2]
     terms = [ONE, *counts, *[build.sub(count, ONE) for count in counts]]
     terms += [build.sub(a, b) for a, b in permutations(counts, 2)]
     terms += [join(a, b) for a, b in combinations(counts, 2) for join in (build.add, build.mul)]
-    terms += [build.add(count, ONE) for count in counts] + [build.power(build.neg(ONE), count) for count in counts]
+    terms += [build.add(count, ONE) for count in counts]
     terms += [build.det(item) for item in parts if item.op is Op.SYMBOL and item.shape[0] is item.shape[1] is not ONE]
-    terms += [item for item in unfold(statement).walk() if _is_compound_scalar(item)][:12]
+    terms += [item for item in parts if item.is_scalar and item.op is Op.MUL and item.depth < 7][:8]
     valued = ((term, _entries(example, term)) for term in dict.fromkeys(terms))
     return [(to_latex(term, _STYLE), value[0]) for term, value in valued if value and value[0]]
 
 
-def _is_compound_scalar(term: Term) -> bool:
-    return term.is_scalar and term.op in (Op.MUL, Op.TRACE) and not term.free_indices
+def _fractions(value: Fraction, scalars: list[tuple[str, Fraction]]) -> list[tuple[str, str]]:
+    """Numerators and denominators of factors with this value, the simplest first."""
+    pairs = [(above, below) for above, a in scalars for below, b in scalars if above != below and a == value * b]
+    if value > 0 and max(value.numerator, value.denominator) < 10:
+        pairs.append((str(value.numerator), str(value.denominator)))
+    return sorted(pairs, key=lambda pair: len("".join(pair)))[:MAX_SUGGESTIONS]
 
 
-def _factors(value: Fraction, scalars: list[tuple[str, Fraction]]) -> Iterator[str]:
-    """Spellings of a factor with this value, the simplest first."""
-    pairs = [(i + j, i, j) for i, (_, a) in enumerate(scalars) for j, (_, b) in enumerate(scalars) if a == value * b]
-    for _, i, j in sorted(pairs):
-        above, below = scalars[i][0], scalars[j][0]
-        if i != j:
-            yield rf"\frac{{{above}}}{{{below}}}" if j else f"({above})" if " + " in above or " - " in above else above
-    if value > 0 and value != 1 and max(value.numerator, value.denominator) < 10:
-        yield to_latex(build.number(value))
+def _telling_point(gap: Term, context: Context, fallback: Example) -> tuple[Example, Entries | None]:
+    """A point with unequal sizes, where few factors have the same value, and the gap there."""
+    names = [item.name for item in context.declarations.values() if item.kind is Kind.COUNT and not item.ranges]
+    for seed, sizes in enumerate([(3, 7, 4, 5), (5, 3, 2, 4), ()]):
+        example = None if gap.free_indices else draw_point(context, seed, dict(zip(names, sizes, strict=False)))
+        if example and (value := _entries(example, gap)) and any(value):
+            return example, value
+    return fallback, _entries(fallback, gap)
 
 
 def completions(slips: Slips, verdict: Verdict) -> Iterator[str]:
-    statement, context, example = verdict.statement, verdict.context, verdict.example
-    if not (statement and context and statement.op is Op.EQ and len(slips.outline.sides) == 2):
+    statement, context = verdict.statement, slips.context
+    if not (statement and statement.op is Op.EQ and len(slips.outline.sides) == 2):
         return
-    gap = _entries(example, build.sub(*statement.args))
+    example, gap = _telling_point(build.sub(*statement.args), context, verdict.example)
     if gap is None:
         return
     scalars = _scalars(statement, context, example)
-    for summand in slips.summands:
+
+    def value_at(span: Span) -> Entries:
         try:
-            term = read_term(slips.at(summand.span), context) if summand.side is not None else None
+            return _entries(example, read_term(slips.at(span), context)) or []
         except NotationError:
-            continue
-        value = _entries(example, term) if term and term.shape == statement.args[0].shape else None
-        if value is None or (ratio := _ratio(gap, value)) is None:
+            return []
+
+    for summand in slips.summands:
+        value = value_at(summand.span) if summand.side is not None else []
+        if len(value) != len(gap) or (ratio := _ratio(gap, value)) is None:
             continue
         subtracted = bool(summand.sign and summand.sign.text == "-")
         wanted = 1 + (ratio if bool(summand.side) != subtracted else -ratio)
-        yield from (slips.scaled(summand, factor) for factor in islice(_factors(wanted, scalars), MAX_SUGGESTIONS))
         first = summand.factors[0]
-        if first.head == r"\frac" and len(summand.factors) > 1:
-            old = _entries(example, read_term(slips.at(first.span), context))
-            factors = _factors(wanted * old[0], scalars) if old and len(old) == 1 else []
-            yield from (slips.edited((first.span, factor)) for factor in islice(factors, MAX_SUGGESTIONS))
+        if len(summand.factors) > 1 and len(old := value_at(first.span)) == 1:
+            yield from (slips.edited((first.span, fraction(*pair))) for pair in _fractions(wanted * old[0], scalars))
+        yield from (slips.scaled(summand, *pair) for pair in _fractions(wanted, scalars))
     yield from _missing_terms(slips, statement, gap, example)
 
 
+def _likely_terms(statement: Term, context: Context) -> list[Term]:
+    """Parts of the claim and of its definitions, and short products of its names, that have its shape."""
+    parts = [item for item in statement.walk() if item.op not in (Op.ADD, Op.NEG, Op.NUMBER) and not item.is_statement]
+    names = [item for item in parts if item.op in (Op.SYMBOL, Op.NAMED) and not item.is_scalar]
+    names += [moment for item in symbols(statement) for moment in context.declarations[item.data].moments_at(item)]
+    names = list(dict.fromkeys(names))[:4]
+    products = []
+    for a, b in product(names, repeat=2):
+        for left, right in ((a, b), (build.transpose(a), b), (a, build.transpose(b))):
+            if left.shape[1] is right.shape[0]:
+                both = build.mul(left, right)
+                products += [both, build.trace(both)] if both.shape[0] is both.shape[1] is not ONE else [both]
+    fitting = (item for item in dict.fromkeys(parts + products) if item.shape == statement.args[0].shape)
+    return [item for item in fitting if item.free_indices <= statement.free_indices and item not in statement.args]
+
+
 def _missing_terms(slips: Slips, statement: Term, gap: Entries, example: Example) -> Iterator[str]:
-    """The right side plus a part of the claim or of its definitions."""
-    parts = [item for whole in (statement, unfold(statement)) for item in whole.walk()]
-    parts = [item for item in dict.fromkeys(parts) if item.shape == statement.args[0].shape and not item.is_statement]
-    parts = [
-        item
-        for item in parts
-        if item.op not in (Op.ADD, Op.NEG, Op.NUMBER) and item.free_indices <= statement.free_indices
-    ]
-    end = slips.outline.sides[1][1]
-    for part in [item for item in parts if item not in statement.args][:40]:
-        value = _entries(example, part)
-        ratio = _ratio(gap, value) if value else None
-        if ratio and abs(ratio) in _PLAIN_MULTIPLES:
-            sign = "-" if ratio < 0 else "+"
-            yield slips.edited(((end, end), f" {sign} {_PLAIN_MULTIPLES[abs(ratio)]}{to_latex(part, _STYLE)}"))
+    """One more term on the right, or two; but never the whole left side over again."""
+    left, end = _entries(example, statement.args[0]), slips.outline.sides[1][1]
+    valued = ((part, _entries(example, part)) for part in _likely_terms(statement, slips.context)[:40])
+    terms: dict[tuple[Fraction, ...], str] = {}
+    for part, value in valued if gap != left else ():
+        for multiple, text in _PLAIN_MULTIPLES.items() if value and value != left else ():
+            terms.setdefault(tuple(multiple * x for x in value or ()), text + to_latex(part, _STYLE))
+    endings = [terms[tuple(gap)]] if tuple(gap) in terms else []
+    for first, text in terms.items():
+        rest = tuple(x - y for x, y in zip(gap, first, strict=True))
+        endings += [text + terms[rest]] if rest in terms else []
+    yield from (slips.edited(((end, end), ending)) for ending in endings[:MAX_SUGGESTIONS])

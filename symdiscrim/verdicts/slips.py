@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import combinations, pairwise, permutations
+from functools import cache
+from itertools import combinations, pairwise
 
-from ..notation import Span, outline
+from ..notation import NotationError, Span, outline, read_term
 from ..notation.outline import Factor, Summand
+from ..terms import Context, Kind
 
 _TRANSPOSES = (["T"], ["t"], [r"\top"], ["'"])
 _OTHER_SIGNS = {
@@ -24,7 +26,7 @@ _OTHER_SIGNS = {
     r"\implies": [r"\impliedby"],
 }
 _OTHER_POWERS = {
-    "": ["-1"],
+    "": ["-1", "2"],
     "-1": ["", "-T", "-1/2", "-2"],
     "-T": ["-1", "T"],
     "T": ["-T", "-1"],
@@ -37,12 +39,16 @@ _OTHER_POWERS = {
 class Slips:
     """Each method yields edited texts. Most are ill-shaped or false; the caller finds out which."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, context: Context) -> None:
         self.text = text
+        self.context = context
         self.outline = outline(text)
+        self.is_array = cache(self._is_array)
+        plain = [item for item in context.declarations.values() if not item.ranges]
+        self.counts = [item.name for item in plain if item.kind is Kind.COUNT]
         # The side that was worked out is the likelier place of a slip, and it stands on the right.
         middle = self.outline.sides[-1][0]
-        self.summands = sorted(self.outline.summands, key=lambda item: item.span[0] < middle)
+        self.summands = sorted(self.outline.summands, key=lambda item: (item.span[0] < middle, item.side is None))
         self.factors = [factor for summand in self.summands for factor in summand.factors]
         marks = (text[factor.base[1] : factor.span[1]] for factor in self.factors if factor.raised in _TRANSPOSES)
         self.transpose = next(marks, "^T")
@@ -55,7 +61,7 @@ class Slips:
         for (start, end), new in sorted(edits, reverse=True):
             before, after = text[:start], text[end:]
             if not new:
-                after = after.lstrip() if before[-1:] in (" ", "(", "{", "") else after
+                after = after.lstrip() if before[-1:] in " ({-" else after
             # A command must not run into the letter after it.
             for piece in (new, after):
                 before += " " * bool(piece[:1].isalpha() and re.search(r"\\[A-Za-z]+$", before[-30:])) + piece
@@ -63,18 +69,29 @@ class Slips:
         return text
 
     def signs(self) -> Iterator[str]:
-        flips = [self._flipped(summand) for summand in self.summands]
-        yield from map(self.edited, flips)
-        for (a, one), (b, other) in pairwise(zip(self.summands, flips, strict=True)):
-            if a.first and not a.sign and b.sign and b.sign.text == "-" and not b.first and b.side == a.side:
+        """One sign, the two terms of a difference, or two signs side by side."""
+        flips = {summand.span: self._flipped(summand) for summand in self.summands if summand.sign}
+        yield from map(self.edited, flips.values())
+        for a, b in self._neighbours():
+            if a.first and not a.sign and b.sign and b.sign.text == "-":
                 yield self.edited((a.span, self.at(b.span)), (b.span, self.at(a.span)))
-            elif a.side is not None and a.side == b.side:
-                yield self.edited(one, other)
+            elif a.sign:
+                yield self.edited(flips[a.span], flips[b.span])
+
+    def _neighbours(self) -> Iterator[tuple[Summand, Summand]]:
+        by_end = {len(self.text[: item.span[1]].rstrip()): item for item in self.summands}
+        for item in self.summands:
+            if item.sign and (before := by_end.get(len(self.text[: item.sign.start].rstrip()))):
+                yield before, item
 
     def _flipped(self, summand: Summand) -> tuple[Span, str]:
-        if summand.sign is None:
-            return (summand.span[0], summand.span[0]), "-"
+        assert summand.sign
         return summand.sign.span, "-" if summand.sign.text == "+" else "" if summand.first else "+"
+
+    def lost_minus_signs(self) -> Iterator[str]:
+        for summand in self.summands:
+            if not summand.sign:
+                yield self.edited(((summand.span[0], summand.span[0]), "-"))
 
     def _transposed(self, factor: Factor) -> str:
         if factor.raised in _TRANSPOSES:
@@ -88,12 +105,14 @@ class Slips:
         script = self.transpose if power == "T" else f"^{{{power.replace('T', mark)}}}" if power else ""
         return self.at(factor.base) + script
 
+    def _is_array(self, text: str) -> bool:
+        try:
+            return not read_term(text, self.context).is_scalar
+        except NotationError:
+            return True
+
     def _arrays(self, factors: list[Factor]) -> list[Factor]:
-        return [
-            factor
-            for factor in factors
-            if factor.name or factor.head in ("(", "[") or factor.head.startswith(r"\begin")
-        ]
+        return [factor for factor in factors if not factor.head.isdigit() and self.is_array(self.at(factor.base))]
 
     def transposes(self) -> Iterator[str]:
         toggles = [(factor.span, self._transposed(factor)) for factor in self._arrays(self.factors)]
@@ -117,30 +136,36 @@ class Slips:
                 if factor.raised in _TRANSPOSES
                 else "".join(factor.raised).replace(r"\top", "T").replace(r"\frac12", "1/2")
             )
+            if factor.head == r"\sqrt" and factor.parts:
+                yield self.edited((factor.base, self.at(factor.parts[0])))
+                continue
             for power in _OTHER_POWERS.get(old, [""]) if factor.raised or not factor.head.isdigit() else []:
                 yield self.edited((factor.span, self._raised(factor, power)))
-            if factor.head == r"\sqrt":
-                yield self.edited((factor.span, f"({self.at(factor.parts[0])})"))
-
-    def squares(self) -> Iterator[str]:
-        for factor in self.factors:
-            if not factor.raised and not factor.head.isdigit():
-                yield self.edited((factor.span, self._raised(factor, "2")))
 
     def orders(self) -> Iterator[str]:
         for summand in self.summands:
-            factors = summand.factors
-            if len(factors) > 2:
-                yield self.edited(*[(a.span, self.at(b.span)) for a, b in zip(factors, reversed(factors), strict=True)])
-            for a, b in pairwise(factors):
+            arrays = self._arrays(summand.factors)[:8] if len(summand.factors) > 1 else []
+            for a, b in pairwise(arrays):
                 yield self.edited((a.span, self.at(b.span)), (b.span, self.at(a.span)))
-            for a, b in combinations(self._arrays(factors)[:6], 2):
-                if a.raised != b.raised:
+            for a, b in combinations(arrays, 2):
+                if a.raised != b.raised or len(arrays) > 2:
                     yield self.edited((a.base, self.at(b.base)), (b.base, self.at(a.base)))
+            if len(arrays) > 2:
+                yield self.edited(*[(a.span, self.at(b.span)) for a, b in zip(arrays, reversed(arrays), strict=True)])
         for factor in self.factors:
             if factor.head == r"\frac":
                 above, below = factor.parts
                 yield self.edited((factor.base, rf"\frac{{{self.at(below)}}}{{{self.at(above)}}}"))
+
+    def cross_terms(self) -> Iterator[str]:
+        """Two products that were merged as if they were equal, as in 2 x y^T or 2 A B."""
+        for summand in self.summands:
+            two, *rest = summand.factors
+            if self.at(two.span) == "2" and len(rest) > 1:
+                once = self.at((rest[0].span[0], summand.span[1]))
+                sign = summand.sign.text if summand.sign else "+"
+                for mirror in (self._transposed, lambda factor: self.at(factor.span)):
+                    yield self.edited((summand.span, f"{once} {sign} {' '.join(map(mirror, reversed(rest)))}"))
 
     def extras(self) -> Iterator[str]:
         """A factor or a term too many."""
@@ -150,23 +175,18 @@ class Slips:
             if summand.sign and not summand.first:
                 yield self.edited(((len(self.text[: summand.sign.start].rstrip()), summand.span[1]), ""))
 
-    def names(self, spellings: list[str]) -> Iterator[str]:
-        """One name for another, in one place or throughout a term."""
+    def names(self) -> Iterator[str]:
+        """One name for another of the claim, or for a count."""
         named = [factor for factor in self.factors if factor.name]
-        spellings = list(dict.fromkeys([self.at(factor.base) for factor in named] + spellings))[:12]
+        spellings = list(dict.fromkeys([self.at(factor.base) for factor in named] + self.counts))[:12]
         for factor in named:
-            yield from (self.edited((factor.base, other)) for other in spellings if other != self.at(factor.base))
-        for summand in self.summands:
-            inside = [f for f in named if summand.span[0] <= f.span[0] < summand.span[1] and summand.side is not None]
-            for old, new in permutations(spellings, 2):
-                places = [factor.base for factor in inside if self.at(factor.base) == old]
-                if len(places) > 1:
-                    yield self.edited(*[(place, new) for place in places])
+            is_array = self.is_array(self.at(factor.base))
+            yield from (self.edited((factor.base, other)) for other in spellings if self.is_array(other) == is_array)
 
     def wrappings(self) -> Iterator[str]:
         """A lost trace, determinant, root or absolute value."""
         for summand in self.summands:
-            if summand.side is not None:
+            if summand.side is not None and self.at(summand.span) != "0" != self.at(self.outline.sides[-1]):
                 for form in (r"\operatorname{tr}(%s)", r"\det(%s)", r"\lvert %s \rvert", r"\sqrt{%s}"):
                     yield self.edited((summand.span, form % self.at(summand.span)))
 
@@ -174,28 +194,43 @@ class Slips:
         for sign in self.outline.signs:
             yield from (self.edited((sign.span, other)) for other in _OTHER_SIGNS.get(sign.text, []))
 
-    def scaled(self, summand: Summand, factor: str) -> str:
-        """The text with a factor before a term."""
-        start = summand.span[0]
-        joint = r" \cdot " if self.text[start].isdigit() else " "
-        return self.edited(((start, start), factor + joint))
+    def scaled(self, summand: Summand, above: str, below: str = "1") -> str:
+        """The text with a term multiplied by a fraction, which joins a leading 1/k or k if the term has one."""
+        first = summand.factors[0]
+        if first.head == r"\frac" and not first.raised and self.at(first.parts[0]) == below == "1":
+            return self.edited((first.base, fraction(above, self.at(first.parts[1]))))
+        if first.head == r"\frac" and not first.raised and above == "1":
+            denominator = f"{below} {fraction(self.at(first.parts[1]), '1')}"
+            return self.edited((first.base, fraction(self.at(first.parts[0]), denominator)))
+        if first.head.isdigit() and not first.raised and above == "1":
+            return self.edited((first.span, fraction(self.at(first.span), below)))
+        joint = r" \cdot " if first.head.isdigit() else " "
+        return self.edited(((first.span[0], first.span[0]), fraction(above, below) + joint))
 
     def constants(self) -> Iterator[str]:
+        """A 2 or a half, too many or too few."""
         for summand in self.summands:
-            if not summand.factors[0].head.isdigit():
-                yield from (self.scaled(summand, factor) for factor in ("2", r"\frac{1}{2}"))
+            first = summand.factors[0]
+            if len(summand.factors) > 1 and re.fullmatch(r"\d+|\\[dt]?frac[\d{} ]+", self.at(first.span)):
+                yield self.edited((first.span, ""))
+            elif not first.head.isdigit() and (summand.side is not None or len(summand.factors) > 1):
+                yield from (self.scaled(summand, "2"), self.scaled(summand, "1", "2"))
 
-    def weights(self, counts: list[str]) -> Iterator[str]:
-        """A lost size or count, or one that is off by one."""
-        for factor in self.factors:
-            name = self.at(factor.span)
-            if name in counts:
-                alone = any(summand.factors == [factor] for summand in self.summands)
-                yield from (
-                    self.edited((factor.span, f"{name} {sign} 1" if alone else f"({name} {sign} 1)")) for sign in "-+"
-                )
+    def weights(self) -> Iterator[str]:
+        """A lost size or count, one that is off by one, or a sign that depends on one."""
         for summand in self.summands:
-            for count in (
-                counts if summand.side is not None or self.text[: summand.span[0]].endswith(("(", "{")) else []
-            ):
-                yield from (self.scaled(summand, factor) for factor in (count, rf"\frac{{1}}{{{count}}}"))
+            for factor in summand.factors:
+                if (name := self.at(factor.span)) in self.counts:
+                    form = "{} {} 1" if len(summand.factors) == 1 and summand.first else "({} {} 1)"
+                    yield from (self.edited((factor.span, form.format(name, sign))) for sign in "-+")
+        for summand in self.summands:
+            for count in self.counts if summand.side is not None else []:
+                yield from (self.scaled(summand, count), self.scaled(summand, "1", count))
+                if summand.first and summand.sign:
+                    yield self.edited((summand.sign.span, f"(-1)^{{{count}}} "))
+
+
+def fraction(above: str, below: str) -> str:
+    if below != "1":
+        return rf"\frac{{{above}}}{{{below}}}"
+    return f"({above})" if re.search(r"(?<![{^])[-+]", above) else above

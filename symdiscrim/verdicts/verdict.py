@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
+from functools import partial
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -34,6 +35,11 @@ class StrongerKind(NamedTuple):
     origin: str
 
 
+class Remedies(NamedTuple):
+    repairs: tuple[str, ...] = ()
+    stronger_kinds: tuple[StrongerKind, ...] = ()
+
+
 @dataclass(frozen=True, repr=False)
 class Verdict:
     """`span` is the part of `source` that the message is about; `source` is the claim, or a bad context line."""
@@ -45,8 +51,7 @@ class Verdict:
     witness: dict[str, Any] | None = None
     sides: tuple[tuple[str, Value], ...] = ()  # labelled values at the counterexample
     unused: tuple[str, ...] = ()  # keys of the counterexample that the claim does not depend on
-    repairs: tuple[str, ...] = ()
-    stronger_kinds: tuple[StrongerKind, ...] = ()
+    remedies: Callable[[], Remedies] = field(default=Remedies, compare=False)  # searches when first called
     conditions: tuple[str, ...] = ()
     axioms: tuple[str, ...] = ()
     certificate: dict[str, Any] | None = None
@@ -57,7 +62,16 @@ class Verdict:
     statement: Term | None = None
     context: Context | None = None
     links: tuple[Verdict, ...] = ()  # of a chain, whose own verdict is the worst of them
-    example: Any = None  # the counterexample as the refuter holds it
+    example: Any = field(default=None, compare=False)  # the counterexample as the refuter holds it
+
+    @property
+    def repairs(self) -> list[str]:
+        """Nearby claims that are proved in the same context. They are searched for when first asked for."""
+        return list(self.remedies().repairs)
+
+    @property
+    def stronger_kinds(self) -> list[StrongerKind]:
+        return list(self.remedies().stronger_kinds)
 
     def __repr__(self) -> str:
         return f"<{self.status}: {self.message}>"
@@ -73,7 +87,7 @@ class Verdict:
             "status": str(self.status),
             "message": self.message,
             "counterexample": self.counterexample,
-            "repairs": list(self.repairs),
+            "repairs": self.repairs,
             "conditions": list(self.conditions),
         }
         if_any = {
@@ -92,7 +106,7 @@ class Verdict:
         return str(import_module("symdiscrim.report.verdicts_latex").in_latex(self))
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "example": None}
+        return {**vars(self), "example": None, "remedies": partial(Remedies, *self.remedies())}
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
