@@ -153,7 +153,7 @@ def _matrix_root(a: Value, budget: Budget) -> Value:
     if a.nrows() > 24 or not is_rational(a):
         raise TooLarge("a matrix is too large to take its root")
     eigenvalues: list[Value] = []
-    for factor, _ in a.minpoly().factor()[1]:
+    for factor, _ in a.charpoly().factor()[1]:  # not minpoly, which flint gets wrong for some large entries
         budget.spend(factor.degree() ** 2)
         linear = factor.degree() == 1
         eigenvalues += [-factor[0] / factor[1]] if linear else [root.real for root, _ in factor.complex_roots()]
