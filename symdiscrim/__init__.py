@@ -9,18 +9,20 @@ from typing import Any
 __version__ = "0.1.0"
 
 _HOMES = {
-    "analyze": "workflow",
     "DataError": "analysis",
     "Status": "verdicts",
     "Verdict": "verdicts",
+    "analyze": "workflow",
     "bartlett": "analysis",
     "box_m": "analysis",
     "check": "claims",
+    "check_equal": "bridge",
     "hotelling": "analysis",
     "lda": "analysis",
     "manova": "analysis",
     "qda": "analysis",
     "stepwise": "analysis",
+    "to_sympy": "bridge",
     "univariate": "analysis",
 }
 

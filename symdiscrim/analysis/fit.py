@@ -21,7 +21,7 @@ from .labels import read_priors
 from .sample import Sample
 
 _CHUNK = 1 << 16  # numbers
-_FARTHEST = 160  # a point is 2 to this power spreads from the data, at which scores cannot overflow and only their leading term counts
+_FARTHEST = 160  # at 2 to this power spreads from the data, scores do not overflow, and only their leading term counts
 
 # Rows that hold nearly all of the variance in some direction lose digits in the closed form, so they are refitted.
 LEAST_RETAINED = 0.01

@@ -27,7 +27,7 @@ _NEGLIGIBLE = 1e-8  # a centroid or coefficient below this share of the largest 
 def lda(X: Any, y: Any, priors: Any = None, **options: Unpack[Options]) -> LinearFit:
     """Fit the linear rule to the rows of X, an array or data frame, whose classes are y or its column named y.
 
-    `priors` follow the sorted classes, or map labels to numbers, or are "equal"; by default they are the groups' shares.
+    `priors` follow the sorted classes, or map labels to numbers, or are "equal"; the default is the groups' shares.
     `variables` chooses a frame's columns or names an array's, and `nominal` lists those whose numbers are categories.
     `standardize` scales each variable first. `digits=N` runs on mpmath, and `exact=True` in rationals.
     """

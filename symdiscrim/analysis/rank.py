@@ -45,10 +45,12 @@ def require_regular(scatter: Factor, noise: np.ndarray, arithmetic: Arithmetic, 
     """`group` is None for the pooled sums of squares."""
     with np.errstate(all="ignore"):
         found = _first_dependent(scatter, noise, arithmetic)
-    if found is None and (arithmetic is not FLOAT or scatter.pivots.min() > _SMALLEST_SPREAD):
-        return
+    if arithmetic is FLOAT and scatter.pivots.min() < _SMALLEST_SPREAD:
+        spreads = scatter.pivots if found is None else scatter.spreads
+        for at in np.flatnonzero((spreads > 0) & (spreads < _SMALLEST_SPREAD)):
+            raise DataError(f"column {names[at]!r} is too small for double precision; rescale it")
     if found is None:
-        raise DataError(f"column {names[scatter.pivots.argmin()]!r} is too small for double precision; rescale it")
+        return
     at, shares = found
     whose, where = (
         ("the pooled covariance", "every group")

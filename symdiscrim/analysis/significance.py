@@ -153,7 +153,7 @@ class Univariate(Result):
 
 @dataclass(frozen=True, repr=False)
 class BoxM(Result):
-    """Box's test of equal covariances: `statistic` is its chi-squared. F is NaN where M is beyond that approximation."""
+    """Box's test of equal covariances: `statistic` is its chi-squared. F is NaN where M is too large for it."""
 
     M: Any
     statistic: Any

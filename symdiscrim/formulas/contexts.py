@@ -64,6 +64,13 @@ def context_for(formulas: Iterable[Formula], base: Context | None = None) -> Con
     return collector.context
 
 
+def declare_standard(symbol: Any, base: Context) -> Context:
+    """The context with one of the catalog's symbols declared, and the sizes that it needs."""
+    collector = _Collector([], base)
+    collector.declare(name_of(symbol))
+    return collector.context
+
+
 def obligation(formula: Formula) -> tuple[Term, Context]:
     """The claim that a fast form equals its textbook form, and the context in which that must be proved."""
     if formula.equals is None:
@@ -89,7 +96,7 @@ def standard_context(base: Context | None = None) -> Context:
         canonical.score,
         significance.wilks,
     ]
-    collector = _Collector([], context_for(defined, base))
+    context = context_for(defined, base)
     for symbol in (notation.x_gi, notation.pi_g, notation.T, notation.lam):
-        collector.term(symbol)
-    return collector.context
+        context = declare_standard(symbol, context)
+    return context

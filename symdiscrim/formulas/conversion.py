@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from fractions import Fraction
+from functools import reduce
 from typing import Any
 
 import sympy
@@ -141,6 +142,12 @@ class Converter:
             return build.block([[self.term(entry) for entry in row] for row in entries.tolist()])
         if isinstance(expr, MatrixElement):
             return self._element(expr)
+        if isinstance(expr, sympy.matrices.expressions.MatrixSlice) and isinstance(expr.parent, sympy.Identity):
+            start, stop, _ = expr.colslice
+            if expr.rows == expr.parent.rows and stop - start == 1:
+                return build.unit(self.term(expr.rows), self.term(stop))
+        if isinstance(expr, sympy.Derivative):
+            return reduce(build.derivative, map(self.term, expr.variables), self.term(expr.expr))
         if isinstance(expr, sympy.DotProduct):
             left, right = [self.term(arg if arg.shape[1] == 1 else arg.T) for arg in expr.args]
             return build.mul(build.transpose(left), right)

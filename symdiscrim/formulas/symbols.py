@@ -1,4 +1,4 @@
-"""Declaring the symbols of formulas. Each has a LaTeX name, a kind, and a keyword under which Python passes its value."""
+"""Declaring the symbols of formulas. Each has a LaTeX name, a kind, and a keyword for passing its value."""
 
 from __future__ import annotations
 
