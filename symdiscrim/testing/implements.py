@@ -13,10 +13,10 @@ import numpy as np
 from ..budget import Budget
 from ..exact import Evaluator, Member, Undefined
 from ..exact.statements import precision, ranges_of
-from ..notation import read, to_latex
+from ..notation import read, read_context, to_latex
 from ..refute import Example, draw_point, moods
 from ..terms import Context, Op, Term, symbols, unfold
-from .points import as_numpy, context_of, values_at
+from .points import as_numpy, values_at
 
 if TYPE_CHECKING:
     from ..formulas import Formula
@@ -38,7 +38,7 @@ def _catalog_formula(name: str) -> "Formula":
 def _read(formula: "str | Formula", lines: str | Iterable[str]) -> tuple[Term, Context, dict[str, str]]:
     """The formula's term and context, and the keywords that the catalog has for its names."""
     if isinstance(formula, str) and lines and not re.fullmatch(r"[a-z]{2,}\w*", formula):
-        reading = read(formula, context_of(lines))
+        reading = read(formula, read_context(lines))
         if reading.term.is_statement:
             raise ValueError("the formula must be a value, not a relation: give only its right side")
         return reading.term, reading.context, {}
@@ -49,7 +49,7 @@ def _read(formula: "str | Formula", lines: str | Iterable[str]) -> tuple[Term, C
     context = context_for([chosen])
     body = context.definitions[chosen.template].body
     assert body is not None
-    return body, context_of(lines, context), {name: entry.keyword for name, entry in DECLARED.items()}
+    return body, read_context(lines, context), {name: entry.keyword for name, entry in DECLARED.items()}
 
 
 def _keyword(spelling: str) -> str:

@@ -1,6 +1,5 @@
 """Points of a context, as numpy values."""
 
-from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
 
@@ -9,13 +8,8 @@ import numpy as np
 from ..budget import Budget
 from ..exact import Evaluator, Matrix, Member, Value
 from ..exact.arithmetic import is_rational
-from ..notation import read_context
 from ..refute import Example
-from ..terms import ONE, Context, Kind, Term
-
-
-def context_of(lines: str | Iterable[str], base: Context | None = None) -> Context:
-    return read_context(lines.splitlines() if isinstance(lines, str) else list(lines), base or Context())
+from ..terms import ONE, Kind, Term
 
 
 def as_numpy(value: Value, term: Term, exact: bool = False) -> Any:

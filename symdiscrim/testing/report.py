@@ -167,4 +167,4 @@ class Report:
             if names := [failure.law.name for failure in failures if failure.is_extreme == extreme]:
                 summary.append(f"{title}: {', '.join(names)}")
         counts = f"{len(self.passed)} passed, {len(self.failed)} failed, {len(self.skipped)} skipped"
-        return "\n\n".join([*map(str, failures), "\n".join([*summary, f"{len(self.outcomes)} laws: {counts}"])])
+        return "\n\n".join([*map(str, failures), "\n".join([*summary, f"laws: {counts}"])])

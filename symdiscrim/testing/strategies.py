@@ -114,11 +114,12 @@ def from_context(
     Keys are the names as declared, with indices filled in: `\\mu_{2}`. Vectors are 1-D. `sizes` fixes some counts.
     Numbers are floats, or with `exact` they are Fractions, which meet the assumptions without rounding.
     """
+    from ..notation import read_context
     from ..refute import draw_point, moods
     from ..refute.example import label
-    from .points import context_of, values_at
+    from .points import values_at
 
-    known = context_of(context)
+    known = read_context(context)
     for name, size in (sizes or {}).items():
         if name not in known.declarations or known.declarations[name].kind != "count" or size < 1:
             raise ValueError(f"sizes must give counts of the context a value from 1 up; got {name} = {size}")
@@ -126,10 +127,12 @@ def from_context(
     if fallback is None:
         raise ValueError("no values were found that satisfy the context")
 
-    def point(largest: int, mood: moods.Mood, seed: int) -> dict[str, Any]:
+    styles = [moods.PLAIN, *moods.VARIED]
+
+    def point(largest: int, style: int, seed: int) -> dict[str, Any]:
         # Where the assumptions cannot be met at so small a size, the next that allows them is taken.
-        found = (draw_point(known, seed, sizes, largest=size, mood=mood) for size in range(largest, 5))
+        found = (draw_point(known, seed, sizes, largest=size, mood=styles[style]) for size in range(largest, 5))
         example = next(filter(None, found), fallback)
         return {label(member): value for member, value in values_at(example, exact).items()}
 
-    return st.builds(point, st.integers(1, 4), st.sampled_from([moods.PLAIN, *moods.VARIED]), st.integers(0, 2**32))
+    return st.builds(point, st.integers(1, 4), st.integers(0, len(styles) - 1), st.integers(0, 2**32))

@@ -1,5 +1,7 @@
 """The audit raises no false alarm, and every law catches a planted bug."""
 
+from pathlib import Path
+
 import pytest
 
 from symdiscrim.book import theorems
@@ -46,3 +48,9 @@ def test_every_law_has_a_planted_bug():
 
 def test_every_law_cites_a_theorem_of_the_book():
     assert {law.theorem for law in LAWS.values()} <= {theorem.name for theorem in theorems()}
+
+
+def test_the_guide_lists_every_law_with_its_theorem():
+    rows = (Path(__file__).parents[2] / "docs" / "testing.md").read_text(encoding="utf-8").splitlines()
+    for law in LAWS.values():
+        assert any(row.startswith(f"| `{law.name}`") and row.endswith(f"| `{law.theorem}` |") for row in rows), law.name

@@ -107,7 +107,7 @@ def test_a_known_fault_is_found(solver, is_present, law, extreme):
         pytest.skip("this release of scikit-learn does not have the fault")
     report = run(solver, examples=60 if extreme else 10, laws=[law])
     assert report.failed == [law]
-    assert extreme in (report.failures[law].extremes or [None])
+    assert extreme is None or extreme in report.failures[law].extremes
 
 
 @pytest.mark.parametrize("solver", ["svd", "qda"])

@@ -75,8 +75,8 @@ def log_posteriors_in_tails(trial: Trial) -> None:
 
 
 def _beside_boundaries(truth: Geometry) -> np.ndarray:
-    """Points just either side of where two classes tie, on the line through their means."""
-    found = [truth.data.points]
+    """The points and the training rows, then points just either side of where two classes tie, on the line through their means."""
+    found = [truth.data.points, truth.data.X]
     means = truth.means
     for g, h in islice(combinations(range(len(means)), 2), 3):
         step = means[h] - means[g]
