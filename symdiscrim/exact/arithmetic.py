@@ -104,6 +104,11 @@ def inverse(a: Value) -> Value:
         raise (Undefined if is_rational(a) else Unknown) from None
 
 
+def null_space(a: Value) -> Value:
+    """A square matrix whose first columns are a basis of the null space of a rational one; the others are zero."""
+    return fmpq_mat(a.numer_denom()[0].nullspace()[0])
+
+
 def exp(a: Value) -> Value:
     if a == 0:
         return fmpq(1)

@@ -64,6 +64,8 @@ def differential(term: Term, name: str, step: str) -> Term:
         case Op.POWER if a.is_scalar:
             by_base = mul(b, power(a, sub(b, ONE)), d(a))
             return by_base if fixed(b) else add(by_base, mul(term, build.log(a), d(b)))
+        case Op.POWER if b.op is Op.NUMBER and b.data.denominator > 1:
+            pass
         case Op.POWER if fixed(b):  # one of the sums is empty, and both are undefined unless b is whole
             j = fresh_index(build.index("j"), term.free_indices)
             each = mul(power(a, j), d(a), power(a, sub(sub(b, ONE), j)))

@@ -92,11 +92,6 @@ def _literal(term: Term) -> Value:
     return None if names(term) or term.free_indices else Evaluator(Point(), Context(), Budget(100)).value(term, {})
 
 
-def _null_space(a: Value) -> Value:
-    """A matrix whose columns span the null space of a rational one; some of them may be zero."""
-    return fmpq_mat(a.numer_denom()[0].nullspace()[0])
-
-
 def problems(statement: Term, at: Evaluator, indices: Indices) -> Iterator[Problem]:
     """Ways to pose "the body equals the value". Leaving out a constraint, or squaring, only adds solutions."""
     body, value, variable, *constraints = statement.args
@@ -144,7 +139,7 @@ def problems(statement: Term, at: Evaluator, indices: Indices) -> Iterator[Probl
                 curved[constraint] = op, form(top)
         except Undefined:
             continue
-    basis = _null_space(fmpq_mat(linear))
+    basis = ar.null_space(fmpq_mat(linear))
     basis = fmpq_mat([column for column in basis.transpose().tolist() if any(column)]).transpose()
 
     def restricted(whole: Value) -> Value:
@@ -175,7 +170,7 @@ def has_no_solution(problem: Problem, multipliers: Mapping[Term, fmpq]) -> bool:
         if ar.has_positive_spectrum(total, strictly=not strict):
             return True
         if ar.is_rational(total) and ar.has_positive_spectrum(total, strictly=False):
-            null = _null_space(total)
+            null = ar.null_space(total)
             if any(ar.is_zero(null.transpose() * item * null) for item in problem.nonzero):
                 return True
     return False

@@ -15,9 +15,10 @@ from ..exact.arithmetic import entries, identity
 from ..exact.statements import ORDERS
 from ..terms import Kind, Op, Term
 from .draft import Draft
+from .linear import directions, stepped
 from .logic import Way
 from .sampler import Sampler
-from .solving import Solver, directions, stepped
+from .solving import Solver
 from .values import rotation
 
 Move = Callable[[Value], dict[Member, Value]]

@@ -178,10 +178,16 @@ class Example:
             digits = _digits_to_tell_apart(a, b)
             if statement.op is Op.APPROX:
                 return [("the value" + suffix, _in_decimals(a, digits))]
-        labels = (
-            ("the function", "the stated bound") if statement.op in EXTREMA else ("the left side", "the right side")
-        )
-        return [(words + suffix, show(value, digits)) for words, value in zip(labels, (a, b), strict=True)]
+            if not is_rational(a - b) and not isinstance(a, Matrix):
+                return list(
+                    zip(_labels(statement, suffix), [_in_decimals(a, digits), _in_decimals(b, digits)], strict=True)
+                )
+        return list(zip(_labels(statement, suffix), [show(a, digits), show(b, digits)], strict=True))
+
+
+def _labels(relation: Term, suffix: str) -> list[str]:
+    labels = ("the function", "the stated bound") if relation.op in EXTREMA else ("the left side", "the right side")
+    return [words + suffix for words in labels]
 
 
 def _in_decimals(value: Value, digits: int) -> str:

@@ -45,6 +45,17 @@ RATIONAL_ROOTS = Mood([TURNED])
 DEGENERATE = Mood([ZERO, SIGNS, SMALL, THIN], echo=0.3)
 FRACTIONAL = Mood([FRACTIONS])
 INDICATORS = Mood([SMALL], one_hot=True, ordered=True)
+# Good places from which to solve equations.
+STARTS = [
+    SPARSE,
+    SPARSE,
+    INDICATORS,
+    INDICATORS,
+    RATIONAL_ROOTS,
+    UNIFORM,
+    Mood([Style((1, -1)), Style((fmpq(1, 2), fmpq(-1, 2)))]),
+    Mood([Style([fmpq(3, 5), fmpq(4, 5), fmpq(5, 13), fmpq(12, 13), fmpq(1, 2)])]),
+]
 VARIED = [
     ORDINARY,
     Mood([SIGNS]),
@@ -67,7 +78,7 @@ def around(constants: Sequence[Value]) -> list[Mood]:
     """Values at, near and well past the numbers in a claim, and their reciprocals."""
     if not constants:
         return []
-    near = [item for c in constants for item in (c, c, -c, c / 2, c + 1, c - 1, 1 / c, c * fmpq(1001, 1000))]
+    near = [item for c in constants for item in (c, c, -c, c / 2, c + 1, c - 1, 1 / c, c + c / 10**6, c - c / 10**6)]
     far = [1, 1, *[item for c in constants for item in (10 * c, 1 / (10 * c), 100 * c * c, 1 / (100 * c * c))]]
     return [
         Mood([Style(near), Style(near, Layout.FLAT), ONES]),

@@ -23,9 +23,6 @@ from .sizes import Counts, Plan, instances
 from .solving import Solver
 from .values import draw_value
 
-MAX_CONSTANTS = 12
-_LAST_RESORTS = (moods.INDICATORS, moods.RATIONAL_ROOTS, moods.SPARSE, moods.UNIFORM)
-
 
 def covariance_conditions(context: Context) -> dict[Term, Term]:
     """For each random vector whose covariance is not psd by its kind, the statement that it is."""
@@ -48,10 +45,7 @@ class Sampler:
         self.constraints = tuple(item for node in own if node.op in EXTREMA for item in node.args[3:])
         self.free = statement.free_indices if statement else frozenset()
         self.ranges = ranges_of(statement, context) if statement else []
-        numbers = {abs(node.data) for node in self.nodes if node.op is Op.NUMBER} - {0, 1}
-        short = sorted(item for item in numbers if max(item.numerator, item.denominator) < 1 << 400)
-        self.constants = [fmpq(item.numerator, item.denominator) for item in short[-MAX_CONSTANTS:]]
-        self.counts = Counts(context, self.nodes, self.constants)
+        self.counts = Counts(context, self.nodes)
         self.movable = [
             name
             for name, item in context.declarations.items()
@@ -59,7 +53,22 @@ class Sampler:
         ]
         self.too_large = ""
         self._frames: dict[tuple[Term, ...], Frames] = {}
-        self._builds = 0  # how many more points came from the axes than from solving a general point
+        # The moods that start the names tied by equations, None being the mood asked for. Success repeats one.
+        self._starts: list[Mood | None] = [None, None, moods.SPARSE, moods.SPARSE]
+        self._aside = self._unrelated(names(statement)) if statement else set()
+        self._solved: dict[tuple[tuple[Member, Value], ...], dict[Member, Value]] = {}
+
+    def _unrelated(self, wanted: frozenset[str]) -> set[str]:
+        """Names in hypotheses that share only counts with the claim. Their values are found once for each size."""
+        counts = self.counts.only.declarations.keys()
+        groups = [names(item) - counts for item in self.hypotheses]
+        groups += [
+            names(moment) | {name} for name, item in self.context.declarations.items() for moment in item.moments
+        ]
+        related = set(wanted)
+        for _ in groups:
+            related.update(*[group for group in groups if not related.isdisjoint(group - counts)])
+        return set().union(*groups) - related - counts
 
     def draw(self, plan: Plan, mood: Mood, budget: Budget, aim: Way = ()) -> Draft | None:
         """A point of the context where the relations of `aim` hold too, or None after a few attempts."""
@@ -72,7 +81,13 @@ class Sampler:
             draft = self._unconstrained(counts, mood, budget)
             if draft is None or not (self.hypotheses or aim):
                 return draft
-            return self._constrained(draft, aim)
+            key = tuple(counts.items())
+            found = self._constrained(draft.changed(self._solved.get(key, {})), aim)
+            if found and self._aside:
+                self._solved[key] = {
+                    member: value for member, value in found.values.items() if member[0] in self._aside
+                }
+            return found
         except TooLarge as error:
             self.too_large = str(error)
         except Undefined:
@@ -98,14 +113,15 @@ class Sampler:
         conditions = self.conditions(draft, aim)
         solver = Solver(conditions, self.movable, self.rng)
         relations = tuple(dict.fromkeys(item.statement for item in conditions))
-        tied = {name for item in relations if item.op is Op.EQ for name in names(item)}
-        if not tied:
+        equations = [item for item in conditions if item.statement.op is Op.EQ]
+        tied = {name for item in equations for name in names(item.statement)}
+        if not tied or (tied & self._aside and all(map(draft.meets, equations))):
             return solver.solve(draft)
-        by_axes = self.rng.random() < (0.3 if self._builds <= 0 else 0.8)
-        for mood in moods.SPARSE if by_axes else None, moods.SPARSE, self.rng.choice(_LAST_RESORTS):
+        general = all(draft.values[member] > 1 for member in draft.rational_members(self.counts.structural))
+        for mood in *self.rng.sample(self._starts, 2), self.rng.choice(moods.STARTS):
             start = draft.changed(self._values(draft.values, mood, draft.budget, tied)) if mood else draft
             if found := solver.solve(start):
-                self._builds = min(self._builds + 1, 3) if mood else max(self._builds - 1, -3)
+                self._starts += [mood] * general
                 return self._turned(found, relations, conditions) if mood else found
         return None
 

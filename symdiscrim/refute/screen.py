@@ -32,11 +32,13 @@ def _point(sampler: Sampler, plan: Plan, mood: Mood, budget: Budget, attempts: i
     return None
 
 
-def draw_point(context: Context, seed: int | Random, sizes: Mapping[str, int] | None = None) -> Example | None:
-    """A point that satisfies the context, at the given sizes and random small others; None if none is found."""
-    rng = seed if isinstance(seed, Random) else Random(seed)
-    plan = Plan(1, 4, roomy=rng.random() < 0.7, fixed=sizes or {})
-    return _point(Sampler(context, None, rng), plan, rng.choice([moods.ORDINARY, *moods.VARIED]), Budget(), 60)
+def draw_point(
+    context: Context, seed: int, sizes: Mapping[str, int] | None = None, largest: int = 4, mood: Mood | None = None
+) -> Example | None:
+    """A point that satisfies the context, at the given sizes and others of about `largest` at most, if one is found."""
+    rng = Random(seed)
+    plan = Plan(1, largest, roomy=rng.random() < 0.7, fixed=sizes or {})
+    return _point(Sampler(context, None, rng), plan, mood or rng.choice(moods.VARIED), Budget(), 60)
 
 
 class Screen:

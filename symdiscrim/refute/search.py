@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, count, cycle, islice
+from itertools import count, cycle, islice
 from random import Random
 
 from ..budget import Budget
-from ..exact import Point, TooLarge, Truth, Undefined, Unknown, refutes, satisfies, truth
+from ..exact import Point, TooLarge, Truth, Undefined, Unknown, satisfies, truth
 from ..exact.arithmetic import MAX_ORDER
 from ..terms import Context, Op, Term
 from . import moods
@@ -19,7 +19,7 @@ from .example import Example
 from .logic import Way, aims, ways
 from .moods import Mood
 from .sampler import Sampler, covariance_conditions
-from .shrinking import shorter_numbers, smaller_sizes, weight
+from .shrinking import Shrinker
 from .sizes import Plan
 from .trial import Trial
 
@@ -31,7 +31,6 @@ WITNESS_STEPS = 150_000
 VARIED_STEPS = 40_000
 LARGE_STEPS = 25_000
 CLIMB_STEPS = 40_000
-SHRINK_STEPS = 6_000
 ATTEMPT_STEPS = 8_000  # one attempt may overrun its stage by this much
 
 VARIED_ATTEMPTS = 400
@@ -110,12 +109,14 @@ class Refuter:
 
     def _varied_attempts(self) -> Iterator[Attempt]:
         rng = self.rng
-        all_moods = cycle([moods.UNIFORM, *moods.VARIED, *moods.around(self.sampler.constants)])
+        all_moods = cycle([moods.UNIFORM, *moods.VARIED, *moods.around(self.sampler.counts.constants)])
         for number, mood in zip(count(), all_moods):
             known = self._roomy_enough if rng.random() < 0.3 else []
             plan = rng.choice(known or _PLANS[: 4 + number // 2])
             if not self.findings.witness and number > 20 and rng.random() < 0.3:
                 plan = Plan(1, rng.choice((6, 9, 14)), roomy=False)
+            elif number % 5 == 4:
+                plan = plan._replace(widths=(10, 50))
             aimed = self._aims and rng.random() < (0.25 if is_inequality(self.statement) else 0.6)
             yield plan, mood, rng.choice(self._aims) if aimed else ()
 
@@ -123,7 +124,7 @@ class Refuter:
         """Each size in turn, past the degree of the claim and past the numbers in it."""
         structural = self.sampler.counts.structural
         landmarks = sorted({n for n in self.sampler.counts.landmarks if LARGEST_SWEPT < n <= MAX_ORDER})
-        landmarks += [int(1 / c) + 1 for c in self.sampler.constants if LARGEST_SWEPT < 1 / c < MAX_ORDER]
+        landmarks += [int(1 / c) + 1 for c in self.sampler.counts.constants if LARGEST_SWEPT < 1 / c < MAX_ORDER]
         uneven = Mood([moods.ONES, *moods.ON_AXES, moods.SIGNS])
         sweeps = [(6, moods.ORDINARY), (LARGEST_SWEPT, moods.UNIFORM), (7, moods.PLAIN), (LARGEST_SWEPT, moods.PLAIN)]
         sweeps += [(size, moods.UNIFORM) for size in landmarks[::-1]]
@@ -172,9 +173,9 @@ class Refuter:
             findings.witness = findings.witness or self._example(point)
             findings.obstacle = ""
             if checked is Truth.FALSE:
-                findings.counterexample = self._example(point)
+                self._improve(point)
                 if answer is False:
-                    self._shrink(draft)
+                    Shrinker(self.trial, draft, point, self._improve).shrink(self.budget)
         findings.trials += 1
         for member in draft.rational_members(self.sampler.counts.structural):
             name = repr(self.used.declarations[member[0]].symbol)
@@ -187,6 +188,9 @@ class Refuter:
 
     def _example(self, point: Point) -> Example:
         return Example(point, self.used, self.context, self.statement)
+
+    def _improve(self, point: Point) -> None:
+        self.findings.counterexample = self._example(point)
 
     def _climb(self) -> None:
         targets = [way for way in ways(self.statement, False) if any(map(is_inequality, way))]
@@ -207,46 +211,3 @@ class Refuter:
                     if climb.height(draft) > -1e-30 and self._try(draft) and self.findings.counterexample:
                         return
             steps -= int(allowed - budget.steps) + 100
-
-    def _shrink(self, draft: Draft) -> None:
-        """Replace the counterexample by ever simpler ones, each of them checked."""
-
-        def fails(other: Draft) -> bool:
-            try:
-                answer, point = self.trial.run(other)
-            except Undefined:
-                return False
-            if answer is False and refutes(point, self.statement, self.used, other.budget):
-                self.findings.counterexample = self._example(point)
-                return True
-            return False
-
-        sampler = self.sampler
-        with attempt():
-            draft = replace(draft, budget=self.budget.share(SHRINK_STEPS))
-            while True:
-                others = chain(smaller_sizes(draft, sampler.counts.structural), self._plainer(draft))
-                now = weight(draft)
-                smaller = next((other for other in others if weight(other) < now and fails(other)), None)
-                if smaller is None:
-                    break
-                draft = smaller
-        with attempt():
-            draft = replace(draft, budget=self.budget.share(SHRINK_STEPS))
-            for _ in range(3):
-                before = draft
-                *_, draft = before, *shorter_numbers(before, sampler.movable, fails)
-                if draft is before or weight(draft)[1] <= 3 * weight(draft)[0]:
-                    break
-
-    def _plainer(self, draft: Draft) -> Iterator[Draft]:
-        """Fresh small points, for when cutting down the one in hand would break a hypothesis."""
-        sampler = self.sampler
-        if not (sampler.hypotheses or sampler.constraints or self.statement.op in (Op.IMPLIES, Op.IFF)):
-            return
-        largest = max([int(draft.values[key]) for key in draft.rational_members(sampler.counts.structural)], default=1)
-        for high in sorted({1, min(largest, 2), min(largest, 3)}):
-            for mood in moods.PLAIN, moods.SPARSE, moods.PLAIN:
-                aim = self.rng.choice(self._aims or [()])
-                if other := sampler.draw(Plan(max(high - 1, 1), high, roomy=False), mood, draft.budget, aim):
-                    yield other

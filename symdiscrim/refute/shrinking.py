@@ -5,25 +5,34 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from math import gcd
 
 from flint import fmpq, fmpq_mat
 
-from ..exact import Evaluator, Matrix, Member, Point, Undefined, Value
+from ..budget import Budget
+from ..exact import Evaluator, Matrix, Member, Point, Undefined, Value, refutes
 from ..exact.arithmetic import as_matrix, entries, is_rational
 from ..exact.statements import members
-from ..terms import Kind
-from .draft import Draft
+from ..terms import Kind, Op
+from . import moods
+from .draft import Condition, Draft, attempt
+from .logic import aims
+from .sizes import Plan
+from .solving import Solver
+from .trial import Trial
 from .values import SYMMETRIC, diagonal, simplest, unit
+
+STAGE_STEPS = 2_500
 
 
 def _cost(item: Value) -> int:
     return 2 * (abs(item.p) * item.q).bit_length() + (item < 0) + 2 * (item.q > 1)
 
 
-def weight(draft: Draft) -> tuple[int, int]:
-    """The one order on points: fewer numbers, and then shorter ones."""
+def weight(draft: Draft) -> tuple[int, int, int]:
+    """The one order on points: fewer numbers, then shorter ones, then a plainer distribution."""
     numbers = [item for value in draft.values.values() if is_rational(value) for item in entries(value)]
-    return len(numbers), sum(map(_cost, numbers))
+    return len(numbers), sum(map(_cost, numbers)), draft.spread
 
 
 def resized(draft: Draft, counts: Mapping[Member, Value], drop_first: bool = False) -> Draft:
@@ -77,32 +86,14 @@ def _simpler_wholes(value: Value, kind: Kind) -> list[Value]:
         return []
     rows, cols = value.nrows(), value.ncols()
     options = [simplest(kind, (rows, cols)), diagonal([1] * min(rows, cols), rows, cols)]
-    options += [fmpq_mat(value.numer_denom()[0])] + ([unit(rows, 1, rows - 1, 0)] if cols == 1 else [])
+    if cols == 1:
+        options += [unit(rows, 1, rows - 1, 0), fmpq_mat(rows, 1, [1] * rows)]
+    elif kind in SYMMETRIC:
+        options += [diagonal(range(1, rows + 1), rows, rows), options[1] + fmpq_mat(rows, rows, [1] * rows**2)]
+    cleared = value.numer_denom()[0]
+    options.append(fmpq_mat(cleared) / (gcd(*map(int, cleared.entries())) or 1))
     cost = sum(map(_cost, value.entries()))
     return [option for option in options if sum(map(_cost, option.entries())) < cost]
-
-
-def shorter_numbers(draft: Draft, movable: list[str], fails: Callable[[Draft], bool]) -> Iterator[Draft]:
-    """Ever simpler points where the claim still fails: first whole values are replaced, and then single entries."""
-
-    def first(member: Member, options: list[Value]) -> Draft | None:
-        allowed = (draft.changed({member: value}) for value in options if draft.allows({member: value}))
-        return next(filter(fails, allowed), None)
-
-    if draft.spread and draft.at.point.outcomes and fails(plain := replace(draft, spread=0)):
-        yield (draft := plain)
-    moving = draft.rational_members(movable)
-    for member in moving:
-        if found := first(member, _simpler_wholes(draft.values[member], draft.kind(member))):
-            yield (draft := found)
-    for member in moving:
-        rows, cols = draft.shape(member) or (1, 1)
-        mirrored = draft.kind(member) in SYMMETRIC
-        for i, j in [(i, j) for i in range(rows) for j in range(cols) if i <= j or not mirrored]:
-            value = draft.values[member]
-            options = [_with_entry(value, i, j, item, mirrored) for item in _simpler_numbers(as_matrix(value)[i, j])]
-            if found := first(member, options):
-                yield (draft := found)
 
 
 def _with_entry(value: Value, i: int, j: int, item: Value, mirrored: bool) -> Value:
@@ -113,3 +104,84 @@ def _with_entry(value: Value, i: int, j: int, item: Value, mirrored: bool) -> Va
     if mirrored:
         result[j, i] = item
     return result
+
+
+class Shrinker:
+    """Finds ever simpler counterexamples, and reports each one once the exact evaluator has confirmed it."""
+
+    def __init__(self, trial: Trial, draft: Draft, point: Point, report: Callable[[Point], None]) -> None:
+        self.trial, self.sampler, self.best, self.report = trial, trial.sampler, draft, report
+        # A simpler point must not be a less telling one, such as a side that vanishes or fewer cases than groups.
+        self.needs_second = bool(point.second)
+        self.freedoms = [*filter(draft.meets, [Condition(item, {}) for item in self.sampler.counts.freedoms])]
+        met = [way for way in aims(trial.statement) if all(draft.meets(Condition(item, draft.indices)) for item in way)]
+        self.premise = max(met, key=len, default=())
+        equation = any(item.op is Op.EQ for item in self.premise)
+        self.tied = bool(equation or self.sampler.hypotheses or self.sampler.constraints)
+
+    def shrink(self, budget: Budget) -> None:
+        for stage in self._cut_sizes, self._draw_afresh, self._cut_sizes, self._shorten_numbers:
+            with attempt():
+                self.best = replace(self.best, budget=budget.share(STAGE_STEPS))
+                stage()
+
+    def _accepts(self, other: Draft | None) -> bool:
+        if other is None or weight(other) >= weight(self.best) or not all(map(other.meets, self.freedoms)):
+            return False
+        try:
+            answer, point = self.trial.run(other)
+        except Undefined:
+            return False
+        if answer is not False or (self.needs_second and not point.second):
+            return False
+        if not refutes(point, self.trial.statement, other.context, other.budget):
+            return False
+        self.best = other
+        self.report(point)
+        return True
+
+    def _cut_sizes(self) -> None:
+        while any(map(self._accepts, smaller_sizes(self.best, self.sampler.counts.structural))):
+            pass
+
+    def _draw_afresh(self) -> None:
+        """Small new points, for when cutting down the one in hand would break a hypothesis."""
+        sizes = self.best.rational_members(self.sampler.counts.structural) if self.tied else []
+        for mood in (moods.PLAIN, moods.SPARSE, moods.PLAIN, moods.UNIFORM) * 2:
+            known = {member[0]: int(self.best.values.get(member, 1)) for member in sizes if not member[1]}
+            for lowered in [name for name in known if known[name] > 1] + [""] * (self.tied and not self._is_plain()):
+                plan = Plan(1, 2, roomy=False, fixed={name: size - (name == lowered) for name, size in known.items()})
+                if self._accepts(self.sampler.draw(plan, mood, self.best.budget, self.premise)):
+                    break
+
+    def _is_plain(self) -> bool:
+        count, cost, _ = weight(self.best)
+        return cost <= 3 * count
+
+    def _shorten_numbers(self) -> None:
+        """Whole values are replaced first, and then single entries."""
+        if self.best.at.point.outcomes:
+            self._accepts(replace(self.best, spread=0))
+        moving = self.best.rational_members(self.sampler.movable)
+        for _ in range(3):
+            before = self.best
+            for member in moving:
+                self._replace(member, _simpler_wholes(self.best.values[member], self.best.kind(member)))
+            for member in moving:
+                rows, cols = self.best.shape(member) or (1, 1)
+                mirrored = self.best.kind(member) in SYMMETRIC
+                for i, j in [(i, j) for i in range(rows) for j in range(cols) if i <= j or not mirrored]:
+                    value = self.best.values[member]
+                    items = _simpler_numbers(as_matrix(value)[i, j]) if is_rational(value) else []
+                    self._replace(member, [_with_entry(value, i, j, item, mirrored) for item in items])
+            if self.best is before or weight(self.best)[1] <= 2 * weight(self.best)[0]:
+                return
+
+    def _replace(self, member: Member, options: list[Value]) -> None:
+        """Take the first value that still fails, if need be after solving the hypotheses again for other names."""
+        sampler, draft = self.sampler, self.best
+        drafts = [draft.changed({member: value}) for value in options if draft.allows({member: value})]
+        if not any(map(self._accepts, drafts)) and drafts and self.tied and not self._is_plain():
+            others = [name for name in sampler.movable if name != member[0]]
+            solver = Solver(sampler.conditions(draft, (*sampler.constraints, *self.premise)), others, sampler.rng)
+            any(self._accepts(solver.solve(item)) for item in drafts[:2])

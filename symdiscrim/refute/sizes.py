@@ -3,18 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cached_property
 from random import Random
 from typing import NamedTuple
 
 from flint import fmpq
 
-from ..budget import Budget
-from ..exact import Member, Undefined, Value
+from ..budget import Budget, OutOfBudget
+from ..exact import Evaluator, Member, Point, Undefined, Value
+from ..exact.arithmetic import is_rational
 from ..exact.differentials import names
 from ..exact.statements import members, ranges_of
-from ..terms import Context, Kind, Op, Term
+from ..terms import ZERO, Context, Kind, Op, Term, build
 from .draft import Condition, Draft
+
+MAX_CONSTANTS = 12
+CONSTANT_STEPS = 2_000
 
 
 class Plan(NamedTuple):
@@ -24,6 +29,7 @@ class Plan(NamedTuple):
     high: int
     roomy: bool = True
     fixed: Mapping[str, int] = {}
+    widths: Sequence[int] = (1, 3, 5)  # multiples of `high`, for the counts that are not sizes
 
 
 def instances(statements: Sequence[Term], draft: Draft, context: Context) -> list[Condition]:
@@ -36,17 +42,40 @@ def instances(statements: Sequence[Term], draft: Draft, context: Context) -> lis
 
 
 class Counts:
-    def __init__(self, context: Context, nodes: Sequence[Term], constants: Sequence[Value]) -> None:
+    def __init__(self, context: Context, nodes: Sequence[Term]) -> None:
         self.context, self.nodes = context, nodes
         counts = [item for item in context.declarations.values() if item.kind is Kind.COUNT]
         self.declarations = sorted(counts, key=lambda item: len(item.ranges))
         self.only = Context({item.name: item for item in self.declarations})
-        self.landmarks = [int(c.floor()) + step for c in constants if c < 10**6 for step in (0, 1, 2)]
         sizes = [size for item in context.declarations.values() for size in item.symbol.shape]
         sizes += [end for item in context.declarations.values() for limits in item.ranges for end in limits[1:]]
         sizes += [size for node in nodes for size in _sizes_in(node)]
         used = frozenset().union(*map(names, set(sizes)))
         self.structural = [item.name for item in self.declarations if item.name in used]
+
+    @cached_property
+    def constants(self) -> list[Value]:
+        """The sizes of the numbers that are written out, such as 26 or 10^15, other than 0 and 1."""
+        at, found = Evaluator(Point(), self.context, Budget(CONSTANT_STEPS)), set()
+        for node in self.nodes:
+            if node.op in (Op.NUMBER, Op.POWER, Op.DIV, Op.MUL) and node.is_scalar and not names(node):
+                with suppress(Undefined, OutOfBudget):
+                    value = at.value(node, {})
+                    if is_rational(value) and value.height_bits() < 400:
+                        found.add(abs(value))
+        return sorted(found - {fmpq(0), fmpq(1)}, key=lambda item: (item.height_bits(), item))[-MAX_CONSTANTS:]
+
+    @cached_property
+    def landmarks(self) -> list[int]:
+        """Counts at and just past the constants."""
+        return [int(c.floor()) + step for c in self.constants if 1 < c < 10**6 for step in (0, 1, 2)]
+
+    @cached_property
+    def freedoms(self) -> list[Term]:
+        """That differences such as n - G are positive. No claim may rely on it, but readers expect it of examples."""
+        sums = [node for node in self.nodes if node.op is Op.ADD and node.is_scalar and not node.free_indices]
+        sums = [node for node in sums if node.args[-1].op is Op.NEG and names(node.args[0])]
+        return [build.relation(Op.GT, node, ZERO) for node in sums if names(node) <= self.only.declarations.keys()]
 
     @cached_property
     def _floors(self) -> list[tuple[str, Term]]:
@@ -79,7 +108,17 @@ class Counts:
             }
             if low and name not in plan.fixed:
                 draft = self._filled({**draft.values, **low}, plan, rng, budget)
-        for _ in range(12):
+        if plan.roomy and self.freedoms:
+            if natural := self._meeting([*statements, *self.freedoms], draft, plan, rng, 5):
+                return natural
+            if not plan.fixed and len(self.freedoms) > 1:
+                self.freedoms.pop()  # perhaps they contradict each other
+        return self._meeting(statements, draft, plan, rng, 12)
+
+    def _meeting(
+        self, statements: Sequence[Term], draft: Draft, plan: Plan, rng: Random, rounds: int
+    ) -> dict[Member, Value] | None:
+        for _ in range(rounds):
             unmet = next((item for item in instances(statements, draft, self.context) if not draft.meets(item)), None)
             if unmet is None:
                 return dict(draft.values)
@@ -94,7 +133,7 @@ class Counts:
             keys = [(name, ())]
             if declaration.ranges:
                 keys = [key for key, _ in members(declaration, Draft(self.only, budget, values).at)]
-            high = plan.high if name in self.structural else rng.choice((plan.high, 3 * plan.high, 5 * plan.high))
+            high = plan.high if name in self.structural else plan.high * rng.choice(plan.widths)
             for key in keys:
                 values[key] = known.get(key) or fmpq(plan.fixed.get(name) or rng.randint(plan.low, high))
         return Draft(self.only, budget, values)
@@ -106,7 +145,9 @@ class Counts:
         downwards = rng.random() < 0.3
         for member in movable[:4]:
             now = int(draft.values[member])
-            above, below = range(now + 1, now + 13), range(now - 1, max(0, now - 13), -1)
+            above = [now + step for step in (1, 2, 3, 4, 5, 6, 8, 11, 15, 40, 100)]
+            above = [number for number in above if number < 20 or member[0] not in self.structural]
+            below = range(now - 1, max(0, now - 8), -1)
             for number in [*_side_values(condition, draft), *(below if downwards else ()), *above, *self.landmarks]:
                 changed = {member: fmpq(max(number, 1))}
                 if draft.changed(changed).meets(condition):

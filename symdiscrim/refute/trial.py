@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 from random import Random
 
-from flint import arb, fmpq, fmpq_mat, fmpq_poly
+from flint import fmpq
 
 from ..exact import Evaluator, Point, Undefined, Value
 from ..exact.arithmetic import is_rational
@@ -17,6 +17,7 @@ from ..exact.statements import holds
 from ..terms import Op, Term
 from . import moods
 from .draft import Draft
+from .linear import pencil
 from .logic import EXTREMA
 from .sampler import Sampler
 from .solving import Solver
@@ -78,20 +79,14 @@ class Trial:
             return
 
 
-def rational_near(value: Value) -> Value:
-    return arb(value).mid().fmpq()
-
-
 def _weights(a: Value, b: Value) -> list[Value]:
     """Weights w for which a + w b, or its negative, may be definite: at and between the roots of its determinant."""
     found = [fmpq(1), fmpq(-1)]
     if not (is_rational(a) and is_rational(b)):
         return found
-    nodes = range(a.nrows() + 1)
-    powers = fmpq_mat([[node**k for k in nodes] for node in nodes])
-    polynomial = fmpq_poly(powers.solve(fmpq_mat([[(a + b * node).det()] for node in nodes])).entries())
+    polynomial = pencil(a, b)
     if polynomial.degree() > 0:
-        roots = sorted(rational_near(root.real) for root, _ in polynomial.complex_roots() if root.imag == 0)
+        roots = sorted(root.real.mid().fmpq() for root, _ in polynomial.complex_roots() if root.imag == 0)
         found += [root for root, _ in polynomial.roots()]
         found += [(low + high) / 2 for low, high in pairwise(roots)]
         found += [root + step for root in roots[:1] + roots[-1:] for step in (1, -1)]
