@@ -18,6 +18,7 @@ _HOMES = {
     "check": "claims",
     "check_equal": "bridge",
     "hotelling": "analysis",
+    "confusion": "analysis.confusion",
     "lda": "analysis",
     "manova": "analysis",
     "qda": "analysis",
