@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from ..claims import check
 from ..report.escape import terminal
-from ..report.verdicts import annotations, describe, describe_report
+from ..report.verdicts import describe, describe_report, github_annotations
 from ..verdicts import Status, Verdict
 from .output import UsageError, write_file
 
@@ -105,7 +105,7 @@ def _check_files(args: argparse.Namespace, colour: bool) -> Report:
     finally:
         bar.clear()
     if args.github:
-        print(*annotations(report), sep="\n")
+        print(*github_annotations(report), sep="\n")
     _explain([result.verdict for result in report.results] if args.explain else [])
     print(json.dumps(report.to_dict(), indent=2) if args.json else describe_report(report, args.verbose, colour))
     if args.html:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..terms import Op, Term, build, substitute, symbols
+from . import spellings as known
 from .cursor import Stretch
 from .doubts import Doubt
 from .errors import NotationError, Unsupported
@@ -23,20 +24,18 @@ def _as_variable(reader: Reader, term: Term, stretch: Stretch) -> Term:
     return term
 
 
-def _is_d(reader: Reader, position: int) -> bool:
-    token = reader.tokens[position]
-    return token.text == r"\partial" or (token.text == "d" and (token.upright or not reader.scope.plain("d")))
-
-
 def is_leibniz(reader: Reader, above: Stretch, below: Stretch) -> bool:
-    """Whether a fraction is a derivative. With a declared d, only d over dx can be one, since it has no other use."""
+    """Whether a fraction is a derivative. A declared d must be upright, or an array that cannot be divided by."""
     if above.low == above.high or below.high - below.low < 2:
         return False
-    if reader.texts(above) == ["d"] and reader.tokens[below.low].text == "d":
-        entry = reader.scope.plain("d")
-        value = entry and entry.value
-        return not (value and value.is_scalar) or reader.tokens[above.low].upright
-    return _is_d(reader, above.low) and _is_d(reader, below.low)
+    top, bottom, after = reader.tokens[above.low], *reader.tokens[below.low : below.low + 2]
+    if top.text == bottom.text == r"\partial":
+        return True
+    if not top.text == bottom.text == "d" or after.text in ("^", "_", "'", *known.INFIXES):
+        return False
+    declared = reader.scope.plain("d")
+    is_array = declared is not None and declared.value is not None and not declared.value.is_scalar
+    return top.upright or "d" not in reader.scope.by_stem or (is_array and after.text != "d")
 
 
 def leibniz(reader: Reader, above: Stretch, below: Stretch) -> Term:

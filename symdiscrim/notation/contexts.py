@@ -19,10 +19,11 @@ from .scope import SLOT, same_name, without
 from .series import index_name
 
 _SIZE_COUNTS = {Kind.REAL: 0, Kind.POSITIVE: 0, Kind.COUNT: 0, Kind.MATRIX: 2, Kind.RANDOM: 2}
-_KEYWORD = re.compile(r"\s*(let|define|assume)(?![A-Za-z])")
+_KEYWORD = re.compile(r"\s*(let|define|assume)(?![A-Za-z])", re.IGNORECASE)
 _FOR = re.compile(r",?(?<=[\s),])for\s+(?:all\s+)?(?=[^{}]*\.\.)")
 _RANGE = re.compile(
-    r"\s*(?P<index>[^\s,]+)\s*(?:\sin\s|\\in\b|∈|=)\s*(?P<low>[^.]+?)\s*\.\.\.?\s*(?P<high>(?:[^,{}]|\{[^{}]*\})+)(?:,|$)"
+    r"\s*(?P<index>[^\s,=]+(?:, ?[^\s,=]+){0,5}?)\s*(?:\sin\s|\\in\b|∈|=)"
+    r"\s*(?P<low>[^.]+?)\s*\.\.\.?\s*(?P<high>(?:[^,{}]|\{[^{}]*\})+)(?:,|$)"
 )
 _KIND = re.compile(r"\s*(?P<kind>[A-Za-z]+)\s*(?:\((?P<arguments>.*)\))?[\s.,;]*", re.DOTALL)
 
@@ -100,28 +101,27 @@ class _Line:
         body = keyword.end(), clause.start() if clause else len(self.text)
         if clause:
             self.read_ranges(clause.end())
-        {"let": self.let, "define": self.define, "assume": self.assume}[keyword[1]](body)
+        {"let": self.let, "define": self.define, "assume": self.assume}[keyword[1].lower()](body)
         return self.context
 
     def read_ranges(self, position: int) -> None:
-        clauses = []
+        clauses: list[re.Match[str]] = []
         while position < len(self.text.rstrip(" .;")) or not clauses:
             clause = _RANGE.match(self.text, position)
             if not clause:
                 raise NotationError("expected a range, such as: g in 1..G", (position, len(self.text)))
             clauses.append(clause)
             position = clause.end()
-        letters = [clause["index"] for clause in clauses]
-        for clause in sorted(
-            clauses, key=lambda item: any(letter in item["high"].partition("_")[2] for letter in letters)
-        ):
+        letters = {letter.strip() for clause in clauses for letter in clause["index"].split(",")}
+        # A range such as 1..n_g comes after that of g.
+        clauses.sort(key=lambda clause: any(letter in clause["high"].partition("_")[2] for letter in letters))
+        for clause in clauses:
             reader = self.reader(clause.span("index"))
-            name = index_name(reader, Stretch(0, reader.stop))
-            if name is None or name in reader.bound:
-                raise NotationError("each index is a letter of its own", clause.span("index"))
-            self.ranges.append(
-                Range(build.index(name), self.count(clause.span("low")), self.count(clause.span("high")))
-            )
+            for part in reader.split(Stretch(0, reader.stop)):
+                name = index_name(reader, part)
+                if name is None or any(item.value.data == name for item in self.ranges):
+                    raise NotationError("each index is a letter of its own", clause.span("index"))
+                self.ranges.append(Range(build.index(name), *[self.count(clause.span(end)) for end in ("low", "high")]))
 
     def count(self, span: Span) -> Term:
         """A size or the end of a range. Each unknown name in it becomes a count."""
@@ -209,6 +209,10 @@ class _Line:
                 self.context = self.context.declare(declaration)
                 return
         context = _forget(self.context, symbol.data)
+        for spelling in [*context.declarations, *context.definitions] if len(indices) == 1 else []:
+            name = read_name(spelling)
+            if "".join(name.sub).isdigit() and name._replace(sub=(SLOT,)) == read_name(symbol.data):
+                context = _forget(context, spelling)
         if any(item.data not in context.declarations for part in _parts(declaration) for item in symbols(part)):
             raise NotationError(f"{symbol!r} is declared in terms of itself", span)
         self.context = context.declare(declaration)
@@ -263,8 +267,8 @@ class _Line:
         mean, covariance = self.whole(self.reader(span), rule).args
         return mean.shape, [mean, covariance]
 
-    def whole(self, reader: Reader, rule: Callable[[Reader], Term]) -> Term:
-        term = read_whole(reader, Stretch(0, reader.stop), rule)
+    def whole(self, reader: Reader, rule: Callable[[Reader], Term], choose_sizes: bool = True) -> Term:
+        term = read_whole(reader, Stretch(0, reader.stop), rule, choose_sizes)
         self.context = reader.scope.context
         return term
 
@@ -325,13 +329,7 @@ class _Line:
     def index_candidates(self, name: Name, body_span: Span) -> list[str]:
         """The small letters in a name's scripts that stand in a script of the body too, or that `for` gives."""
         body = self.reader(body_span)
-        in_scripts = set(body.bound)
-        while body.next:
-            if body.next in ("_", "^"):
-                position = body.position
-                in_scripts.update(body.texts(body.script()))
-                body.position = position
-            body.take()
+        in_scripts = {*body.bound, *body.in_scripts("_", "^")}
         scope = body.scope
         own = [text for script in (name.sub, *name.sup) for text in script]
         small = [text for text in own if text.lstrip("\\").isalpha() and text.islower() and text in in_scripts]
@@ -352,7 +350,7 @@ class _Line:
         reader = self.reader(span)
         reader.scope.index_letters |= set(letters)
         try:
-            term = self.whole(reader, Reader.expression)
+            term = self.whole(reader, Reader.expression, choose_sizes=False)
         except UndeclaredName as error:
             if error.name == name:
                 raise NotationError(f"{name.latex()} is defined in terms of itself", (error.start, error.end)) from None

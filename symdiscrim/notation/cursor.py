@@ -108,6 +108,15 @@ class Cursor:
             return self.argument(mark)
         return Stretch(low, self.position)
 
+    def in_scripts(self, *marks: str) -> set[str]:
+        """All that stands anywhere in a script with one of these marks."""
+        found: set[str] = set()
+        for position, token in enumerate(self.tokens):
+            if token.text in marks:
+                with self.inside(Stretch(position, len(self.tokens))):
+                    found.update(self.texts(self.script()))
+        return found
+
     def split(self, stretch: Stretch, separators: Collection[str] = (",",)) -> list[Stretch]:
         """The parts between the separators that stand outside all brackets."""
         parts, low, depth = [], stretch.low, 0

@@ -107,7 +107,7 @@ def _bracketed(reader: Reader, name: str, start: int, is_round: bool) -> Term:
     goes_on = is_round and reader.next in ("(", "^", "'")
     if goes_on and name in (r"\E", r"\tr"):
         cannot_end = name == r"\tr" and ONE in argument.shape and not argument.is_scalar
-        if cannot_end or (name == r"\E" and reader.takes_other(Doubt.FUNCTION_SCOPE)):
+        if cannot_end or (name == r"\E" and argument.op is Op.ADD and reader.takes_other(Doubt.FUNCTION_SCOPE)):
             reader.position = start
             return _unbracketed(reader, name, longest=True)
     return _apply(reader, name, argument)

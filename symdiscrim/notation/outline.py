@@ -80,7 +80,7 @@ def _contents(cursor: Cursor) -> list[Stretch]:
     if token.text in known.BRACKETS:
         return [cursor.group()]
     cursor.take()
-    if token.text in (r"\frac", r"\sqrt") and cursor.next != "[":
+    if token.text == r"\frac" or (token.text == r"\sqrt" and cursor.next != "["):
         return [cursor.argument(token) for _ in range(1 + (token.text == r"\frac"))]
     if token.text in known.FUNCTIONS and cursor.next in known.BRACKETS:
         return [cursor.group()]
@@ -103,7 +103,8 @@ def _factor(cursor: Cursor, found: Outline) -> Factor | None:
     if written is None:
         written = Written(head, False, False)
         scan_scripts(cursor, written)
-    if head in _PREFIXES or head in known.INFIXES or (head == r"\frac" and r"\partial" in cursor.texts(contents[1])):
+    is_derivative = head == r"\frac" and r"\partial" in cursor.texts(contents[1])
+    if head in _PREFIXES or head in known.INFIXES or is_derivative:
         return None
     span = base = cursor.since(start)
     raised: list[str] = []

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -21,6 +22,7 @@ from .tokens import Kind, tokenize
 T = TypeVar("T")
 
 _ENDS_PRODUCT = (known.INFIXES - known.TIMES - {"/"}) | known.CLOSERS | {"", "&", "\\\\", ":", r"\mid", r"\forall", "."}
+_EXPONENT = re.compile(r"e[-+]?[0-9]+")
 _TRANSPOSE_MARKS = ("T", "t", r"\top", "'")
 
 _OPENERS: dict[str, Callable[[Reader], Term]] = {
@@ -211,7 +213,13 @@ class Reader(Cursor):
     def _number(self) -> Term:
         if self.next in ("0", "1") and self.peek(1).text == "_":
             return references.constant_array(self)
-        text = self.digits() + "%" * self.accept(r"\%")
+        text = self.digits()
+        exponent = _EXPONENT.match(self.text, self.tokens[self.position - 1].end)
+        if exponent and "e" not in self.scope.by_stem:
+            while self.next and self.peek().start < exponent.end():
+                self.take()
+            text += exponent[0]
+        text += "%" * self.accept(r"\%")
         return build.number(int(text)) if text.isdigit() else build.decimal(text)
 
     def scripted(self, term: Term) -> Term:
@@ -243,7 +251,8 @@ class Reader(Cursor):
             return True
         if not (mark in self.bound or references.is_scalar_letter(self, mark)):
             return True
-        return not base.is_scalar and self.takes_other(Doubt.LETTER_POWER)
+        usually = mark == "T" and not base.is_scalar
+        return usually if base.is_scalar and mark == "t" else usually != self.takes_other(Doubt.LETTER_POWER)
 
 
 def _as_numeral(exponent: Term) -> Term:

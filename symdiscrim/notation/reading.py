@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from itertools import combinations
 
-from ..terms import Context, Declaration, Kind, Op, ShapeError, Term, build
+from ..terms import ONE, Context, Declaration, Kind, Op, ShapeError, Term, build
 from . import references, statements
 from .cursor import Stretch
 from .doubts import Doubt
@@ -17,6 +17,8 @@ from .names import Name, Written, scan_name, scan_scripts
 from .reader import Progress, Reader
 from .sizes import is_unknown
 from .statements import Link
+
+_SIZED = (Op.SYMBOL, Op.IDENTITY, Op.ZEROS, Op.ONES, Op.UNIT)
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,7 @@ def reading_of(source: str) -> Iterator[None]:
 
 
 def _declare_counts(reader: Reader) -> None:
-    """Declare as a count each unknown letter that is the whole upper limit of a sum, or the size of I or of ones."""
+    """Declare as a count each unknown letter that opens the upper limit of a sum, or the size of I or of ones."""
     marks = [
         (position, token.text in (r"\sum", r"\prod"))
         for position, token in enumerate(reader.tokens)
@@ -69,14 +71,19 @@ def _declare_counts(reader: Reader) -> None:
     for script in scripts:
         with reader.inside(script):
             name = scan_name(reader)
-            if name is None or reader.next or name.sups or references.find(reader, name):
+            if (
+                name is None
+                or reader.next not in ("", "+", "-", r"\times")
+                or name.sups
+                or references.find(reader, name)
+            ):
                 continue
         if not name.sub and name.stem not in indices:
             reader.scope.add(Declaration(build.symbol(name.stem), Kind.COUNT))
 
 
-def _settle_sizes(reader: Reader, term: Term) -> Term:
-    """The term with its sizes filled in. One that nothing ties down is the only size there is, if there is just one."""
+def _settle_sizes(reader: Reader, term: Term, may_choose: bool) -> Term:
+    """The term with its sizes filled in. One that no use ties down is the only size that it can be meant to have."""
     sizes = reader.sizes
     if not sizes.count:
         return term
@@ -84,21 +91,23 @@ def _settle_sizes(reader: Reader, term: Term) -> Term:
     unknown = [item for item in term.walk() if is_unknown(item)]
     if not unknown:
         return term
-    declared = {size for item in reader.scope.context.declarations.values() for size in item.symbol.shape}
-    settled = {item.shape[0] for item in term.walk() if item.op in (Op.IDENTITY, Op.ONES)}
-    for candidates in (declared, settled):
-        choices = [size for size in candidates if size is not build.ONE and not any(map(is_unknown, size.walk()))]
-        if len(choices) == 1:
-            sizes.values.update(dict.fromkeys(unknown, choices[0]))
+    context = reader.scope.context
+    declared = {size for item in context.declarations.values() for size in item.symbol.shape} - {ONE}
+    operands = {arg for item in term.walk() if item.op not in _SIZED for arg in item.args if arg.op is Op.SYMBOL}
+    mentioned = {item for item in operands - set(unknown) if context.kind(item) is Kind.COUNT}
+    settled = {item.shape[0] for item in term.walk() if item.op in (Op.IDENTITY, Op.ONES)} - set(unknown)
+    for choices in (declared | mentioned, declared & mentioned, settled) if may_choose else ():
+        if len(choices) == 1 and not any(is_unknown(part) for size in choices for part in size.walk()):
+            sizes.values.update(dict.fromkeys(unknown, choices.pop()))
             return sizes.resolve(term)
     span = next((token.span for token in reader.tokens if token.text == "I" or token.bold), (0, len(reader.text)))
     raise UnknownSize(r"a size cannot be told from its use; write it out, as in I_p or \mathbf{1}_n", span)
 
 
-def read_whole(reader: Reader, stretch: Stretch, rule: Callable[[Reader], Term]) -> Term:
+def read_whole(reader: Reader, stretch: Stretch, rule: Callable[[Reader], Term], choose_sizes: bool = True) -> Term:
     """These tokens as a finished term."""
     _declare_counts(reader)
-    term = _settle_sizes(reader, reader.within(stretch, rule))
+    term = _settle_sizes(reader, reader.within(stretch, rule), choose_sizes)
     context = reader.scope.context
     check_growth(term, reader.span(stretch))
     if reader.loose:

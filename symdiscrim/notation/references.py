@@ -154,6 +154,22 @@ def find(reader: Reader, written: Written) -> tuple[Entry, list[Stretch]] | None
     return matches[0] if matches else None
 
 
+def _is_set_apart(reader: Reader, written: Written, found: Entry) -> bool:
+    """Whether its font or brackets make this letter the built-in one, although it is declared."""
+    is_scalar = found.value is not None and found.value.is_scalar
+    match written.stem:
+        case "I":
+            return written.bold and not found.name.bold and is_scalar
+        case "e":
+            return written.upright and not written.sub
+        case "E":
+            return written.upright and reader.next == "["
+        case "N" if is_scalar and reader.next == "(":
+            content = Stretch(reader.position + 1, reader.partner(reader.position))
+            return len(reader.split(content, [r"\mid", ";", "|"])) == 2
+    return False
+
+
 def _as_declared(reader: Reader, written: Written, start: int) -> tuple[Term, int] | None:
     match = find(reader, written)
     if match is None:
@@ -162,12 +178,9 @@ def _as_declared(reader: Reader, written: Written, start: int) -> tuple[Term, in
     own_sups = len(found.name.sup)
     if len(written.name(reader).sup) > own_sups:
         return None
+    if _is_set_apart(reader, written, found):
+        return None
     if isinstance(found.meaning, Declaration):
-        is_constant = (written.stem == "I" and written.bold and not found.name.bold) or (
-            written.stem == "e" and written.upright
-        )
-        if is_constant and found.meaning.symbol.is_scalar:
-            return None
         indices = [index_value(reader, slot) for slot in slots]
         return found.meaning.at(indices) if indices else found.meaning.symbol, own_sups
     arguments = [index_value(reader, slot) for slot in slots]
@@ -259,7 +272,7 @@ def _as_built_in(reader: Reader, written: Written, start: int) -> tuple[Term, in
     if stem.startswith(r"\text{") and (not stem[6:-1].isalnum() or stem[6:-1] in known.UNSUPPORTED_WORDS):
         raise Unsupported(f"“{stem[6:-1]}” is not part of the claim language", reader.since(start))
     undeclared = UndeclaredName(name, reader.since(start), reader.next in ("(", "["))
-    if stem in reader.scope.index_letters and not (written.sub or written.bold):
+    if not (written.sub or written.bold) and _may_be_free_index(reader, stem) and stem in reader.in_scripts("_"):
         letter, primes = _primed(reader, written)
         reader.loose.setdefault(build.index(letter), undeclared)
         return build.index(letter), primes

@@ -57,7 +57,7 @@ def _with_exclusion(reader: Reader, relation: str, sides: list[Stretch], high: T
     span = reader.span(Stretch(sides[0].low, sides[1].high))
     *opening, last = reader.split(sides[0])
     name, other = index_name(reader, last), index_name(reader, sides[1])
-    names, low, high, listed = _limits(reader, opening[0], high) if opening else ([name], None, high, [])
+    names, low, high, listed = _limits(reader, opening[0], high) if opening else ([name or ""], None, high, [])
     if name is None or other is None or names != [name] or listed or len(opening) > 1 or name in reader.bound:
         raise Unsupported("these limits are not part of the claim language", span)
     is_fixed = other in reader.bound

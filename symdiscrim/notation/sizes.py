@@ -33,6 +33,16 @@ def _partition(term: Term, axis: int) -> list[Term]:
     return [term.shape[axis]]
 
 
+def _is_zero(term: Term) -> bool:
+    return term is ZERO or (term.op is Op.BLOCK and all(entry is ZERO for entry in term.args))
+
+
+def _zero_like(zero: Term, model: Term) -> Term:
+    """A 0 of any shape, or a block of them with as many rows and columns as the model has blocks."""
+    layout = tuple(build.number(len(_partition(model, axis))) for axis in (ROWS, COLUMNS))
+    return build.zeros(*model.shape) if zero is ZERO or (zero.shape == layout != model.shape) else zero
+
+
 class Sizes:
     """Unknown sizes and what has been learnt of them. The methods make operands fit where unknowns allow it."""
 
@@ -79,12 +89,12 @@ class Sizes:
 
     def alike(self, terms: Sequence[Term]) -> list[Term]:
         """Operands of a sum or relation, which have one shape."""
-        model = next((term for term in terms if term is not ZERO), ZERO)
+        model = next((term for term in terms if not _is_zero(term)), terms[0])
         for term in terms:
-            if term is not ZERO:
+            if not _is_zero(term):
                 self.align(model, ROWS, term, ROWS)
                 self.align(model, COLUMNS, term, COLUMNS)
-        return [self.current(build.zeros(*model.shape) if term is ZERO else term) for term in terms]
+        return [self.current(_zero_like(term, model) if _is_zero(term) else term) for term in terms]
 
     def square(self, term: Term) -> Term:
         self.align(term, ROWS, term, COLUMNS)

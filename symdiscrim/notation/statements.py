@@ -128,7 +128,7 @@ def _chain(reader: Reader) -> Term:
         right = _figure(reader) or _side(reader) if op is Op.APPROX else _side(reader)
         try:
             relation = _related(reader, op, left, right, sign.span)
-            relation = build.proportional(*relation.args, free_of) if free_of else relation
+            relation = build.proportional(relation.args[0], relation.args[1], free_of) if free_of else relation
         except ShapeError as error:
             raise IllShaped(str(error), (left.span[0], right.span[1])) from None
         links.append(Link(relation, sign.span, left.span, right.span))

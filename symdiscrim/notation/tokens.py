@@ -195,7 +195,7 @@ class _Cleaner:
         end = self.raw[after - 1].end
         content = " ".join(self.text[self.raw[low].start : self.raw[high - 1].end].split()) if low < high else ""
         if font in known.UPRIGHT and content not in known.SYNONYMS:
-            if len(content) > 1 and content in known.OPERATOR_WORDS:
+            if (len(content) > 1 or font == r"\operatorname") and content in known.OPERATOR_WORDS:
                 return [Token(known.OPERATOR_WORDS[content], start, end)]
             prose = font.startswith((r"\text", r"\mbox")) and re.search(r"[^\W\d_]{2}", content)
             if prose or re.fullmatch(r"[A-Za-z][A-Za-z0-9]+", content):

@@ -153,7 +153,7 @@ def describe_report(report: Report, verbose: bool = False, colour: bool = False)
     )
 
 
-def annotations(report: Report) -> Iterator[str]:
+def github_annotations(report: Report) -> Iterator[str]:
     """Workflow commands, which GitHub shows beside the lines of a pull request."""
 
     def escaped(text: str, also: str = "") -> str:

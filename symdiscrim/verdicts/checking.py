@@ -53,9 +53,9 @@ def check_text(
         verdict = invalid(error, text)
         return with_repairs(verdict, context, timeout) if repairs and isinstance(error, IllShaped) else verdict
     verdict = _check_links(text, found[0], deadline, lemmas)
-    for reading in found[1:] if verdict.status is Status.REFUTED else []:
+    for reading in found[1:] if verdict.status in (Status.REFUTED, Status.UNDECIDED) else []:
         other = _check_links(text, reading, deadline, lemmas)
-        if other.status is not Status.REFUTED:
+        if other.status.rank > verdict.status.rank:
             return other
     if repairs and verdict.status is Status.REFUTED:
         return with_repairs(verdict, context, deadline - time.monotonic())

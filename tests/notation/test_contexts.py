@@ -100,3 +100,49 @@ def test_names_are_found_without_a_context():
     assert [name.latex() for name in found] == [r"\hat{\boldsymbol{\mu}}_k", "S_{pool}", "w^{*}", "e", "a"]
     context = read_context([r"let \hat\mu_g: vector(p) for g in 1..G", "let w: vector(p)"])
     assert [is_known(name, context) for name in found[:3]] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("lines", "text", "plain"),
+    [
+        (["let d: vector(p)"], r"\frac{d}{d^T d}", r"d / (d^T d)"),
+        (["let d_k: real for k in 1..2"], r"\frac{d_1}{d_2}", "d_1 / d_2"),
+        (["let a, d: real"], r"\frac{d}{d a}", "d / (d a)"),
+        (["let d: vector(p)", "let a: real"], r"\frac{d}{da} a d", r"\nabla_a a d"),
+        (
+            ["let E: spd(p)", "let z: random(0, E)"],
+            r"\operatorname{E}[z] + \mathrm{E}[z]",
+            r"\mathbb{E} z + \mathbb{E} z",
+        ),
+        (["let A: matrix(p, p)", "define T = \\det(A)"], "A^T", r"A^\top"),
+        (["let N: count", "let x: real"], r"N(x \mid 0, 1)", r"\mathcal{N}(x; 0, 1)"),
+        (["let a: real"], "1e-3 a", "(1e-3) a"),
+        (
+            ["let X: matrix(n, p)", r"define C = I - \mathbf{1} \mathbf{1}^T / n"],
+            r"\det(C)",
+            r"\det(I_n - 1_n 1_n^T / n)",
+        ),
+        (["let a_{ij}: real for i, j in 1..n"], r"\sum_{i,j} a_{ij}", r"\sum_{i=1}^n \sum_{j=1}^n a_{ij}"),
+    ],
+)
+def test_what_is_declared_decides_the_reading(lines, text, plain):
+    context = read_context(lines)
+    assert body(text, context) is body(plain, context)
+
+
+def test_a_family_replaces_plain_names_that_look_like_its_members():
+    context = read_context([r"let \mu_1: vector(p)", r"let \mu_g: real for g in 1..G"])
+    assert read_term(r"\mu_1", context).is_scalar
+
+
+def test_an_index_of_a_family_may_stand_as_a_value():
+    context = read_context(["let v_g: vector(p) for g in 1..G", r"assume g \ne h \implies v_g^T v_h = 0"])
+    assert {index.data for index in context.assumptions[0].free_indices} == {"g", "h"}
+
+
+def test_a_block_of_zeros_takes_the_sizes_of_the_other_side():
+    context = read_context(["let x: vector(p)", "let y: vector(q)"])
+    column = r"\begin{pmatrix} x \\ y \end{pmatrix}"
+    assert (
+        read(column + r" = \begin{pmatrix} 0 \\ 0 \end{pmatrix}", context).term is read(column + " = 0", context).term
+    )
