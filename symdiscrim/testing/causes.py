@@ -18,7 +18,7 @@ from .trial import Factory, NotApplicable, Trial, Violation
 # An earlier hardship often brings later ones with it, so the first is the likeliest cause.
 _AT_EXTREMES = {
     Hardship.COLLINEAR: "a direction of small variance is dropped or damped",
-    Hardship.FAR_CLASS: "a weak discriminant is dropped beside a strong one, or large scores cancel",
+    Hardship.FAR_CLASS: "large scores cancel, or a weak discriminant is dropped beside a strong one",
     Hardship.OFFSET: "digits cancel, as when the data is not centred before products are formed",
     Hardship.UNITS: "a threshold or ridge depends on the units, or squares leave the range of floats",
     Hardship.FAR_POINTS: "exponentials overflow or underflow, or large squared distances cancel",

@@ -127,7 +127,7 @@ def _far_points(draw: Draw, data: Dataset, method: Method) -> Dataset:
 
 
 def _far_class(draw: Draw, data: Dataset, method: Method) -> Dataset:
-    step = np.abs(data.X).max(axis=0) * 10.0 ** choose(draw, (5, 3, 7))
+    step = np.abs(data.X).max(axis=0) * 10.0 ** choose(draw, (5, 4, 7))
     moved = data.codes == draw(0, len(data.classes) - 1)
     X = data.X + np.outer(moved, step)
     return replace(data, X=X, points=np.vstack([data.points, X[moved][0]]))

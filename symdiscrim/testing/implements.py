@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from copy import deepcopy
 from difflib import get_close_matches
-from itertools import groupby
+from itertools import groupby, takewhile
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -62,7 +62,8 @@ def _stacked(members: list[tuple[tuple[int, ...], Any]]) -> Any:
         return members[0][1]
     groups = groupby(members, key=lambda member: member[0][0])
     parts = [_stacked([(indices[1:], value) for indices, value in group]) for _, group in groups]
-    return np.array(parts) if len(members[0][0]) == 1 and len(set(map(np.shape, parts))) == 1 else parts
+    regular = not any(isinstance(part, list) for part in parts) and len(set(map(np.shape, parts))) == 1
+    return np.array(parts) if regular else parts
 
 
 class _Comparison:
@@ -93,39 +94,41 @@ class _Comparison:
             elif parameter.default is parameter.empty:
                 raise ValueError(f"the formula has no name {name!r}; its names are {', '.join(names.values())}")
 
-    def _single(self, name: str) -> Term | None:
-        """The one member of a family that the formula uses, as L_g uses m_g alone."""
-        member, *others = self.members.get(name) or [None]
-        free = member and member.free_indices and member.free_indices <= self.term.free_indices
-        return member if free and not others else None
+    def _shared_indices(self, name: str) -> list[Term]:
+        """The leading indices of a family that are the formula's own: g, for both m_g and x_gi in a group's scatter."""
+        positions = zip(*(member.args[2:] for member in self.members.get(name, ())), strict=True)
+        shared = takewhile(lambda used: len(set(used)) == 1 and used[0] in self.term.free_indices, positions)
+        return [used[0] for used in shared]
 
     @property
     def conventions(self) -> list[bool]:
         """Whether the function takes one member at a time. Either way is accepted, where both make sense."""
-        return [True, False] if any(self._single(name) for name, _ in self.sources.values()) else [False]
+        return [True, False] if any(self._shared_indices(name) for name, _ in self.sources.values()) else [False]
 
-    def _arguments(self, values: Mapping[Member, Any], member_of: Callable[[str], Member | None]) -> dict[str, Any]:
+    def _arguments(self, values: Mapping[Member, Any], indices: Mapping[Term, int] | None) -> dict[str, Any]:
         arguments = {}
-        for keyword, (name, indices) in self.sources.items():
-            member = member_of(name) if indices is None else (name, indices)
-            family = sorted((key[1], value) for key, value in values.items() if key[0] == name)
-            arguments[keyword] = values[member] if member else _stacked(family) if family else []
+        for keyword, (name, fixed) in self.sources.items():
+            fixed = fixed or (tuple(indices[index] for index in self._shared_indices(name)) if indices else ())
+            size = len(fixed)
+            family = sorted(
+                (at[size:], value) for (own, at), value in values.items() if (own, at[:size]) == (name, fixed)
+            )
+            arguments[keyword] = _stacked(family) if family else []
         return arguments
 
     def calls(self, example: Example, by_member: bool) -> list[tuple[dict[str, Any], np.ndarray]]:
-        """Arguments at a point, each with the exact result. Raises `Undefined` where the formula is."""
-        with precision():
-            at = Evaluator(example.point, self.context, Budget())
-            instances = list(at.instances(self.term.free_indices, ranges_of(self.term, self.context), {}))
-            results = [np.array(as_numpy(at.value(self.term, indices), self.term)) for indices in instances]
-            values = values_at(example)
-        if not by_member:
-            return [(self._arguments(values, lambda name: None), np.array(results))] if results else []
-
-        def member_of(indices: Mapping[Term, int]) -> Callable[[str], Member | None]:
-            return lambda name: at.member(member, indices) if (member := self._single(name)) else None
-
-        return [(self._arguments(values, member_of(i)), result) for i, result in zip(instances, results, strict=True)]
+        """Arguments at a point, each with the exact result; none where the formula is undefined."""
+        try:
+            with precision():
+                at = Evaluator(example.point, self.context, Budget())
+                instances = list(at.instances(self.term.free_indices, ranges_of(self.term, self.context), {}))
+                results = [np.array(as_numpy(at.value(self.term, indices), self.term)) for indices in instances]
+                values = values_at(example)
+        except Undefined:
+            return []
+        if by_member or not self.term.free_indices:
+            return [(self._arguments(values, at), result) for at, result in zip(instances, results, strict=True)]
+        return [(self._arguments(values, None), np.concatenate([item.ravel() for item in results]))] if results else []
 
     def _outcome(self, arguments: dict[str, Any]) -> np.ndarray | Exception:
         copies = deepcopy(arguments)
@@ -138,23 +141,23 @@ class _Comparison:
         except Exception as error:
             return error
 
-    def first_difference(self, examples: list[Example], by_member: bool, tolerance: float) -> str | None:
+    def first_difference(self, examples: list[Example], by_member: bool, tolerance: float) -> tuple[int, str] | None:
+        """The number of the first example at which the function is wrong, and a message."""
         tested = False
-        for example in examples:
-            try:
-                calls = self.calls(example, by_member)
-            except Undefined:
-                continue
-            for arguments, expected in calls:
+        for number, example in enumerate(examples):
+            for arguments, expected in self.calls(example, by_member):
                 tested = True
                 actual = self._outcome(arguments)
                 if isinstance(actual, Exception):
-                    return self._described(arguments, f"{type(actual).__name__}: {actual}", expected)
-                allowed = tolerance * max(1, np.abs(expected).max())
-                a, b = actual.squeeze(), expected.squeeze()
-                if a.shape != b.shape or not (np.abs(a - b) <= allowed).all():
-                    return self._described(arguments, str(actual.tolist()), expected)
-        return None if tested else "no point of the context was found at which the formula is defined"
+                    return number, self._described(arguments, f"{type(actual).__name__}: {actual}", expected)
+                # The results for all the members of a family are compared in one row.
+                a, b = (
+                    (actual.ravel() if self.term.free_indices and not by_member else actual).squeeze(),
+                    expected.squeeze(),
+                )
+                if a.shape != b.shape or not (np.abs(a - b) <= tolerance * max(1, np.abs(b).max())).all():
+                    return number, self._described(arguments, str(actual.tolist()), expected)
+        return None if tested else (0, "no point of the context was found at which the formula is defined")
 
     def _described(self, arguments: dict[str, Any], actual: str, expected: np.ndarray) -> str:
         def pasteable(value: Any) -> str:
@@ -164,10 +167,9 @@ class _Comparison:
 
         name = getattr(self.function, "__name__", "function")
         call = ", ".join(f"{keyword}={pasteable(value)}" for keyword, value in arguments.items())
-        shown = expected[0] if expected.shape[:1] == (1,) and not self.term.free_indices else expected
         return (
             f"{name} does not implement {to_latex(self.term)}\n\n"
-            f"  {name}({call})\n\n  actual:   {actual}\n  expected: {shown.tolist()}"
+            f"  {name}({call})\n\n  actual:   {actual}\n  expected: {expected.tolist()}"
         )
 
 
@@ -201,7 +203,9 @@ def assert_implements(
     points = list(_examples(comparison.context, examples, seed))
     differences = []
     for by_member in comparison.conventions:
-        differences.append(comparison.first_difference(points, by_member, tolerance))
-        if differences[-1] is None:
+        difference = comparison.first_difference(points, by_member, tolerance)
+        if difference is None:
             return
-    raise AssertionError(differences[0])
+        differences.append(difference)
+    # The convention that held out for longer is the one that the function follows.
+    raise AssertionError(max(differences, key=lambda difference: difference[0])[1])

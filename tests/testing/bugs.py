@@ -229,5 +229,5 @@ EXTREME_BUGS = {
         "log_posteriors_in_tails", "already rounded", predict_log_proba=lambda m, X: np.log(m.predict_proba(X))
     ),
     "priors not validated": lda("refuses_negative_priors", "not validated"),
-    "no centring": lda("origin", "not centred"),
+    "no centring": lda("origin", "cancel"),
 }

@@ -35,6 +35,8 @@ def test_anything_short_of_a_proof_fails(claim, words):
         ),
         (lambda x, m_g, S: (x - m_g / 2) @ np.linalg.solve(S, m_g), "linear_discriminant", ()),
         (lambda x, m, S: ((x - m / 2) * np.linalg.solve(S, m.T).T).sum(axis=1), "linear_discriminant", ()),
+        (lambda x: x.mean(axis=0), "group_mean", ()),
+        (lambda x: [rows.mean(axis=0) for rows in x], "group_mean", ()),
         (lambda delta: np.exp(delta) / np.exp(delta).sum(), catalog()["posterior"], ()),
         (lambda d, S, n_1, n_2: d @ np.linalg.solve(S, d) / (1 / n_1 + 1 / n_2), "hotelling_t2", ()),
         (lambda b, d, S: (b @ d) ** 2, "separation", ["assume b^T S b = 1"]),

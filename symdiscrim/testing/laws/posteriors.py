@@ -75,7 +75,7 @@ def log_posteriors_in_tails(trial: Trial) -> None:
 
 
 def _beside_boundaries(truth: Geometry) -> np.ndarray:
-    """The points and the training rows, then points just either side of where two classes tie, on the line through their means."""
+    """The points and training rows, and points either side of a tie on the line through two class means."""
     found = [truth.data.points, truth.data.X]
     means = truth.means
     for g, h in islice(combinations(range(len(means)), 2), 3):

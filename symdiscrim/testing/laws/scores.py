@@ -32,7 +32,8 @@ class Scores:
 def score_count(trial: Trial) -> None:
     """There is a score for each eigenvalue that is not zero, and there are at most min(G - 1, p)."""
     roots = np.sqrt(trial.truth.eigenvalues)
-    needed = int((roots > 10 * trial.truth.precision * (1 + roots[0])).sum())
+    # An eigenvalue under 10⁻¹⁴ of the largest cannot be told from zero once B is formed.
+    needed = int((roots > 10 * trial.truth.precision + 1e-7 * roots[0]).sum())
     count = trial.training_scores.shape[1]
     if not needed <= count <= len(roots):
         subject = f"the number of columns from transform, where the eigenvalues are {(roots**2).tolist()}"
