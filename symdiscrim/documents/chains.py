@@ -27,7 +27,9 @@ _STATED = re.compile(r"=|:=|=:|<|>|≤|≥|≠|\\(?:[lgn]eq?|approx|succ(?:eq)?|
 _EDGE = r"\s|\\[ ,;:!]|~|\{\s*\}|\\q?quad(?![A-Za-z])"
 _EDGES = re.compile(rf"^(?:{_EDGE})+|(?<!\\)(?:{_EDGE}|(?<!\\right)(?<!\\right )(?<!\.\.)\.){{1,40}}$")
 _DOTS = re.compile(r"\\[lc]?dots[bc]?|\.\.\.|…|⋯")
-_LINE_BREAKS = re.compile(r"\s{2,}|[\n\t]")
+_SPACING = re.compile(r"(?:\s|\\q?quad(?![A-Za-z])){2,}|[\n\t]")
+_IDLE_SPACE = re.compile(r"(?<!\\) (?=[_^})])")
+_ALIGNMENT = re.compile(r"\\begin\{([A-Za-z*]+)\}.*?\\end\{\1\}|\\substack.*?\}\}|\\\\|\\.|&", re.S)
 _SET_TO = "\\stackrel"
 
 
@@ -42,6 +44,7 @@ class Chain:
     arrow: Located | None = None  # the arrow that leads to it
     imposed: set[int] = field(default_factory=set)  # links that are set, not claimed
     in_cases: bool = False
+    continued: bool = False  # its first side is the last side of the formula before
     doubtful: bool = False  # the layout allows another reading
 
     def sign(self, link: int) -> str:
@@ -77,7 +80,8 @@ class Chain:
 
 
 def _trimmed(side: Located) -> Located:
-    return side.sub(_LINE_BREAKS, " ").sub(_EDGES, "").strip()
+    side = side.sub(_ALIGNMENT, lambda match: " " if match[0] in ("&", "\\\\") else match[0])
+    return side.sub(_SPACING, " ").sub(_IDLE_SPACE, "").sub(_EDGES, "").strip()
 
 
 @dataclass

@@ -19,7 +19,7 @@ _FIXED_LINE = re.compile(r"reset|skip|by\s+[\w.-]+|use\s+discriminant|data\s+\S.
 def is_context_line(line: str) -> bool:
     """Whether a comment is meant for us. "let me check this" and "assume normality" are not."""
     keyword, _, rest = " ".join(line.split()).partition(" ")
-    if keyword not in ("let", "define", "assume"):
+    if keyword not in ("let", "define", "assume", "given"):
         return bool(_FIXED_LINE.fullmatch(line.strip()))
     bare = _NOT_PROSE.sub(" ", rest)
     if "$" in bare:

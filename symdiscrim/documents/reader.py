@@ -73,9 +73,10 @@ def read_document(
     contexts: Sequence[tuple[Path, str]] = (),
     macros: Sequence[tuple[Path, str]] = (),
     allow: Sequence[Path] = (),
+    inputs: bool = True,
 ) -> Document:
-    """`contexts` and `macros` are files with their text. Raises `Unreadable`."""
-    document = Document(path, [Path(), path.parent, *allow])
+    """`contexts` and `macros` are files with their text. Without `inputs`, no file is opened. Raises `Unreadable`."""
+    document = Document(path, [Path(), path.parent, *allow] if inputs else [])
     expander = Expander(document._include, _front_matter_macros(text), document.runaway)
     for file, source in macros:
         expander.expand(load(source, str(file), document.sources), str(file))

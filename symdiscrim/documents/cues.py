@@ -1,0 +1,65 @@
+"""What the prose round a formula says of it. A cue can only hold an alarm back or shape a guess."""
+
+import re
+
+
+def _cue(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+# The relation is imposed by the display itself, whatever has been declared.
+CONSTRAINT = _cue(r"subject\W+to|\bs\.\s?t\b|such that|\bif\b|\bwhen\b|\bfor\b|\bunless\b|\\forall|provided")
+CONDITION = _cue(
+    r"\b(if|iff|when|whenever|unless|provided|suppos\w+|assum\w+|subject to|s\.t|such that|constrain\w*|requir\w+"
+    r"|setting|equat(e|ing)|solv\w+|satisf\w+|boundar\w+|hypothes\w+|assign\w*|classif(y|ies|ied)|allocat\w+|decide"
+    r"|predict|choose|to zero|stationar\w+|conditions?|normali[sz]\w+|rule|at which|for which|vanish\w*|impos\w+"
+    r"|wenn|falls|si|если|пусть)\b|如果|若|假设|令|当|边界|なら|とき|仮定|境界|경우|가정|경계"
+)
+SPECIAL_CASE = _cue(
+    r"\b(if|when|whenever|suppos\w+|assum\w+|case|example|e\.g|instance|under|take|taking|say|wenn|falls|si|если)\b"
+    r"|如果|若|假设|当|なら|とき|仮定|경우|가정"
+)
+WHERE = _cue(r"\b(where|with|here|in which|wobei|mit|où|avec|donde|con|onde|где)\b|其中|ここで|ただし|여기서")
+DENIED = _cue(
+    r"\b(wrong|incorrect\w*|mistak\w+|false|tempting|fallacy|misconception|erroneous\w*|disprove|counterexample"
+    r"|(not|n't) (generally |always |in general )?(true|hold|valid|the case|correct|follow|write|equal|have|conclude))\b"
+)
+VARIANT = _cue(
+    r"\b(instead|alternativ\w+|redefin\w+|some (authors|books|texts|people)|other (authors|books|texts)|convention\w*"
+    r"|variant|unbiased|biased|maximum.likelihood|MLE|replac\w+|up to|drop\w*|ignor\w+|omit\w*|discard\w*|regulari[sz]\w+"
+    r"|shrink\w*|rescal\w+|normali[sz]\w+|generali[sz]\w+|weighted|unweighted|quadratic|QDA|approximat\w+|abus\w+)\b"
+)
+EQUAL_PRIORS = _cue(
+    r"(equal|same|uniform|identical|flat|balanced|ignor\w+|without|no|neglect\w+)\W+(\w+\W+){0,3}(prior|probab|class siz"
+    r"|cost)|priors?\W+(\w+\W+){0,5}(equal|same|identical|uniform|cancel|vanish|drop)|equi-?probable|equally (likely"
+    r"|probable|common|frequent)|balanced|midpoint|half-?way|midway|fisher|maximum.likelihood (discriminant |allocation )?rule"
+    r"|nearest|closest|相等|等しい|같"
+)
+EQUAL_SIZES = _cue(r"(equal|same)\W+(\w+\W+){0,2}(size|number|weight|prior)|balanced|unweighted|(mean|average) of the")
+UNIT_LENGTH = _cue(r"unit (length|norm|vector)|orthonormal|normali[sz]ed|centred|centered|zero.mean|whiten|spher")
+CONSTANT = _cue(r"constant|independent of|not depend|free of")
+INDICATOR = _cue(r"indicator|one-hot|1-of-|dummy|one-of-")
+OVERALL = _cue(r"\b(grand|overall|total|global)\b")
+MAXIMISED = _cue(r"maximi[sz]")
+
+_END = re.compile(r"[.!?](?<!e\.g\.)(?<!i\.e\.)(?<!s\.t\.)[*_}]*\s|[。\f]|\\item\b|\n\s*[-*] |\n#[^\n]*\n")
+_CLAUSE = re.compile(r"[.;,:]|\b(?:and|while|but|of|for|to|from|in|on|by|along|with|that|which|whose|where|is|has)\b")
+_COPULA = _cue(r"\s*,?\s*(?:(?:is|are|be|denotes?|represents?|stands? for|for|being)\b|[为是は는은])")
+
+
+def last_sentence(prose: str) -> tuple[str, bool]:
+    """The last sentence, even if it has just ended; and whether it starts within this prose."""
+    parts = _END.split(prose.rstrip().rstrip(".。"))
+    return parts[-1], len(parts) > 1
+
+
+def first_sentence(prose: str) -> str:
+    return _END.split(prose, maxsplit=1)[0]
+
+
+def description(before: str, after: str) -> str:
+    """The words that say what the name between these two pieces of prose is."""
+    head = re.sub(r"\s+(is|are|be|as|by|is given by|is defined as)\W*$", "", last_sentence(before)[0])
+    copula = _COPULA.match(after)
+    tail = _CLAUSE.split(after[copula.end() :], maxsplit=1)[0] if copula else ""
+    return " ".join([*_CLAUSE.split(head)[-1].split()[-5:], *tail.split()[:8]]).lower()

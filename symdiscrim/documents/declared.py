@@ -1,0 +1,108 @@
+"""Context lines, and the verdict on a relation among the names that they declare."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ..notation import OPEN_DOUBTS, NotationError, read, read_context, readings, tokenize
+from ..terms import Context, Kind, Op, Term, build, symbols
+from ..verdicts import Status, Verdict, check_text, decide
+from .outcomes import ROUNDED, Outcome, Passed
+from .rounding import figures_in, is_rounded
+
+_DERIVATIVE = re.compile(r"\\(?:partial|nabla|pdv)|[∂∇]|\\frac\s*\{\s*(?:d|\\mathrm\{d\})[^{}]*\}\s*\{\s*(?:d|\\mathrm\{d\})")
+_ZERO = re.compile(r"(?:\\[a-z]+\s*)?\{?\s*0\s*\}?(?:_\{?\w\}?)?")
+_PERCENTAGE = re.compile(r"(.*100\s*(?:\\times|\\cdot).*|.*(?:\\times|\\cdot)\s*100\s*)(=|\\approx)([\d.\s]+)\\%")
+
+
+def sets_derivative_to_zero(sides: Sequence[str]) -> bool:
+    return bool(_DERIVATIVE.search(sides[0]) and _ZERO.fullmatch(sides[-1]))
+
+
+def has_derivative(text: str) -> bool:
+    return bool(_DERIVATIVE.search(text))
+
+
+def spelling_of(text: str) -> tuple[str, ...]:
+    """A key that is the same however a relation is typed."""
+    with suppress(NotationError):
+        return tuple(token.text for token in tokenize(text) if token.text not in ("{", "}"))
+    return (text,)
+
+
+@dataclass
+class Declared:
+    """What the context lines have said so far."""
+
+    timeout: float
+    context: Context = field(default_factory=Context)
+    given: set[tuple[str, ...]] = field(default_factory=set)  # relations that are conditions wherever they stand
+    _sizes: set[Term] = field(default_factory=set)  # definitions of sizes, which the context holds as assumptions
+
+    def add(self, line: str, origin: str) -> None:
+        """Take in a let, define, assume or given line. Raises `NotationError`."""
+        keyword, _, rest = line.partition(" ")
+        if keyword == "given":
+            self.given.add(spelling_of(rest))
+            return
+        before, self.context = self.context, read_context([line], self.context, origin)
+        if keyword == "define":
+            self._sizes.update(self.context.assumptions[len(before.assumptions) :])
+
+    def _is_setting(self, statement: Term, context: Context) -> bool:
+        """Whether a relation only picks a value, as in k = 1, p = 2, n > p or π = 0.3."""
+        sides = statement.args[:2]
+        if any(side.is_statement for side in sides) or statement.op is Op.APPROX:
+            return False
+        if any(side.op is Op.INDEX for side in sides) or (statement.op is Op.EQ and build.PI in sides):
+            return True
+        if statement.op is Op.EQ and all(side.op is Op.NUMBER for side in sides):
+            return True
+        lone_count = any(side.op is Op.SYMBOL and context.kind(side) is Kind.COUNT for side in sides)
+        plain = all(side.op is Op.NUMBER or (side.op is Op.SYMBOL and context.kind(side) is Kind.COUNT) for side in sides)
+        return lone_count and plain and not any(set(symbols(item)) & set(sides) for item in context.assumptions)
+
+    def outcome(self, text: str, defining: bool, premises: Sequence[tuple[str, str]], lemmas: Sequence[Any]) -> Outcome:
+        """`premises` are relations above, each with its place, that a row may follow from. Raises `NotationError`."""
+        reading = readings(text, self.context, OPEN_DOUBTS)[0]
+        statement = reading.term
+        left = statement.args[0] if statement.op is Op.EQ else None
+        restated = left and any(a.op is Op.NAMED and a.args[0] is b for a, b in (statement.args, statement.args[::-1]))
+        if restated or statement in self._sizes or (defining and left and left.op is not Op.NAMED):
+            return Passed("definition")
+        if statement.is_statement and self._is_setting(statement, reading.context):
+            return Passed("condition")
+        verdict = check_text(text, self.context, self.timeout, lemmas, repairs=not premises and not figures_in(statement))
+        if verdict.status is not Status.REFUTED:
+            return verdict
+        if figures_in(statement):
+            return self._with_figures(text, statement, reading.context)
+        if not premises:
+            return verdict
+        context = read_context([f"assume {premise}" for premise, _ in premises], self.context)
+        verdict = check_text(text, context, self.timeout, lemmas)
+        return replace(verdict, notes=(*verdict.notes, f"given {' and '.join(dict.fromkeys(at for _, at in premises))}"))
+
+    def _with_figures(self, text: str, statement: Term, context: Context) -> Outcome:
+        if is_rounded(statement, context, self.timeout):
+            return ROUNDED
+        if percentage := _PERCENTAGE.fullmatch(text):
+            with suppress(NotationError):
+                if is_rounded(read("".join(percentage.groups()), context).term, context, self.timeout):
+                    return Passed("rounded", "the factor 100 was read as turning a share into a percentage")
+        verdict = check_text(text, self.context, self.timeout)
+        if statement.op is Op.EQ and statement.args[1].op is Op.DECIMAL and not symbols(statement):
+            printed = decide(build.relation(Op.APPROX, *statement.args), context, self.timeout)
+            return replace(verdict, message=printed.message) if printed.status is Status.REFUTED else verdict
+        return verdict
+
+    def ends(self, text: str, links: Sequence[Verdict], lemmas: Sequence[Any]) -> Verdict | None:
+        """The verdict on a whole chain, if it fares worse than every link. Links with no side conditions compose."""
+        if any(link.status is not Status.PROVED or link.notes for link in links) or not any(link.conditions for link in links):
+            return None
+        verdict = check_text(text, self.context, self.timeout, lemmas, repairs=False)
+        return verdict if verdict.message.startswith("between the two ends") else None

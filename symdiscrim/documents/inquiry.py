@@ -1,0 +1,220 @@
+"""Tries one relation with undeclared names under every plausible reading.
+
+One reading under which it holds is enough to prove it, with the guesses listed. To be called wrong it must fail under
+all of them, and look like an identity that went wrong rather than like a condition.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Any, NamedTuple
+
+from ..budget import Budget, OutOfBudget
+from ..notation import Name, NotationError, Unsupported, read, read_context
+from ..refute import Refuter, Screen
+from ..terms import Context, Op, Term, substitute, symbols, unfold
+from ..verdicts import Status, Verdict, decide
+from ..verdicts.repairs import _is_trivial
+from ..verdicts.slips import Slips
+from .expansion import TooManyTerms, expand
+from .page import CONSTANT, Line, Naming, Page
+from .plans import Plan, Planner
+from .questions import Mode, Question, Statement
+from .setting import BadDefinition, Setting, Stage
+from .vocabulary import Role
+
+MAX_REPLANS = 5
+MAX_EDITED_CHARACTERS = 12_000
+
+
+class Premise(NamedTuple):
+    """A relation above, which is no identity, and which later rows may follow from."""
+
+    text: str
+    line: Line
+    link: int
+
+
+@dataclass(frozen=True)
+class Trial:
+    """A reading that was tried. `verdict` is None if a point of it makes the claim false."""
+
+    stage: Stage
+    setting: Setting
+    verdict: Verdict | None
+    premises: tuple[Premise, ...] = ()
+
+    @property
+    def holds(self) -> bool:
+        return self.verdict is not None and self.verdict.status in (Status.PROVED, Status.TESTED)
+
+    @property
+    def namings(self) -> list[Naming]:
+        """The definitions from the page that it rests on."""
+        return [naming for naming in self.stage.namings if naming.line]
+
+
+class Inquiry:
+    def __init__(self, page: Page, base: Context, line: Line, question: Question, timeout: float, lemmas: Sequence[Any] = ()) -> None:
+        self.page, self.base, self.line, self.question, self.lemmas = page, base, line, question, lemmas
+        self.vocabulary = page.vocabulary
+        self.budget = Budget(seconds=timeout)
+        self.timeout = timeout
+        self.trials: list[Trial] = []
+        self.error: NotationError | None = None
+        self._excluded: set[Naming] = set()
+        self._tried: set[tuple[str, tuple[str, ...]]] = set()
+
+    def planner(self, premises: Sequence[Premise] = (), figures: bool = False) -> Planner:
+        planner = Planner(self.page, self.base, self.line, [*self.question.sides, *[item.text for item in premises]], figures)
+        planner.excluded = self._excluded
+        return planner
+
+    def first(self, planner: Planner, rivals: bool = False, premises: Sequence[Premise] = ()) -> Trial | None:
+        """The first of a planner's readings under which the claim holds."""
+        for _ in range(MAX_REPLANS):
+            try:
+                trials = (self.attempt(planner, plan, premises) for plan in (planner.rivals() if rivals else planner.plans()))
+                return next((trial for trial in trials if trial and trial.holds), None)
+            except BadDefinition as bad:
+                self._excluded.add(bad.naming)
+                self.error = self.error or Unsupported(f"the formula for {self.page.probabilities.restore(bad.naming.head)} cannot be read")
+                if bad.naming.line is None:
+                    break
+        return None
+
+    def attempt(self, planner: Planner, plan: Plan, premises: Sequence[Premise] = (), strongest: bool = False) -> Trial | None:
+        try:
+            stage = Stage(planner, plan, self.question.text, [item.text for item in premises])
+            setting = stage.settle()
+            setting = stage.attempt(setting.shapes, strongest=True) if strongest else setting
+            _require_variables(setting)
+        except NotationError as error:
+            self.error = self.error or error
+            return None
+        if (setting.text, setting.lines) in self._tried:
+            return None
+        self._tried.add((setting.text, setting.lines))
+        statements = self.statements(setting)
+        if not statements:
+            self.error = self.error or Unsupported("no name is on both sides, so it is not clear what is meant to vary")
+            return None
+        self.trials.append(Trial(stage, setting, self._verdict(statements, setting), tuple(premises)))
+        return self.trials[-1]
+
+    def statements(self, setting: Setting) -> list[Statement]:
+        return [
+            statement._replace(note="; ".join(filter(None, [*reading.notes, statement.note])))
+            for reading in setting.readings
+            if reading.term.is_statement
+            for statement in self.question.statements(reading.term, reading.context)
+        ]
+
+    def _standing(self, statements: Iterable[Statement], screens: dict[int, Screen]) -> Iterator[Statement]:
+        """Those that a few points do not refute."""
+        for statement in statements:
+            key = len(statement.context.declarations), hash(tuple(statement.context.declarations))
+            if not screens.setdefault(hash(key), Screen(statement.context, self.budget)).rejects(statement.term):
+                yield statement
+
+    def _verdict(self, statements: list[Statement], setting: Setting) -> Verdict | None:
+        for statement in self._standing(statements, {}):
+            verdict = self.decided(statement, setting)
+            if verdict.status is not Status.REFUTED:
+                return verdict
+        return None
+
+    def decided(self, statement: Statement, setting: Setting) -> Verdict:
+        verdict = decide(statement.term, statement.context, self.timeout, setting.text, self.lemmas)
+        guesses = tuple(map(self.page.probabilities.restore, setting.lines))
+        return replace(verdict, guesses=guesses, notes=(*verdict.notes, *filter(None, [statement.note])))
+
+    def sides(self, trial: Trial) -> list[set[Name]]:
+        """The free names of each side, apart from counts."""
+        return [
+            {name for name in trial.stage.planner.free([text], trial.setting.plan) if not self.vocabulary.is_count(self.vocabulary.key(name))}
+            - {Name("\\pi")}
+            for text in self.question.sides
+        ]
+
+    def is_balanced(self, trial: Trial) -> bool:
+        """Whether the sides are made of the same names, as those of an identity are. A derivative may lose some."""
+        left, right = self.sides(trial)
+        terms = trial.setting.readings[0].term.args[:2]
+        differentiates = any(item.op is Op.DERIVATIVE for item in terms[0].walk())
+        return bool(right) and (left == right or ((differentiates or self.question.mode is not Mode.PLAIN) and right <= left))
+
+    def is_familiar(self, trial: Trial) -> bool:
+        """Whether each free name has a usual part, and so no property that only the prose tells."""
+        setting = trial.setting
+        roles = [self.vocabulary.role(key, shape) for key, shape in setting.shapes.items() if shape[1] != "1" or shape[0] != "1"]
+        return not (setting.opaque or setting.shaky or Role.OTHER in roles)
+
+    def shares_terms(self, trial: Trial) -> bool:
+        """Whether the sides, multiplied out, have a term in common."""
+        with suppress(TooManyTerms):
+            left, right = map(expand, trial.setting.readings[0].term.args[:2])
+            return any(monomial.scalars or monomial.word for monomial in left.keys() & right.keys())
+        return False
+
+    def near_miss(self, trial: Trial, scales: bool = True) -> str | None:
+        """The claim with one of the usual slips undone, if that makes it hold at every point tried."""
+        setting, screens, spent = trial.setting, dict[int, Screen](), 0
+        context = setting.readings[0].context
+        try:
+            slips = Slips(setting.text)
+            edits = [slips.powers()]
+            if self.question.sign == "=" or self.question.sign in ("\\iff", "\\implies") or self.question.sign.startswith("\\propto"):
+                counts = [key.latex() for key in setting.shapes if self.vocabulary.is_count(key) and not key.sub]
+                sizes = [size for shape in setting.shapes.values() for size in shape if size != "1"]
+                weights = slips.weights(list(dict.fromkeys(counts + sizes))) if self.is_balanced(trial) else ()
+                edits = [slips.signs(), slips.constants()] * scales + edits + [slips.transposes(), slips.moved_transposes(), iter(weights)]
+            for text in dict.fromkeys(chain(*edits)):
+                spent += len(text)
+                if spent > MAX_EDITED_CHARACTERS:
+                    break
+                if self._holds_as(text, context, screens):
+                    return text
+        except (NotationError, OutOfBudget):
+            pass  # Without a near miss the claim is merely undecided.
+        return None
+
+    def _holds_as(self, text: str, context: Context, screens: dict[int, Screen]) -> bool:
+        try:
+            term = read(text, context, index_letters=self.vocabulary.indices).term
+        except NotationError:
+            return False
+        if not term.is_statement or (_is_trivial(term) and len(list(term.walk())) < 12):
+            return False
+        return any(self.survives(item) for item in self._standing(self.question.statements(term, context), screens))
+
+    def holds_with(self, trial: Trial, declarations: Sequence[str]) -> bool:
+        """Whether the claim survives when some of a trial's declarations are replaced by these."""
+        new = {f"let {line.partition(':')[0]}": f"let {line}" for line in declarations}
+        context = read_context([new.get(line.partition(":")[0], line) for line in trial.setting.lines], self.base)
+        return self._holds_as(trial.setting.text, context, {})
+
+    def survives(self, statement: Statement) -> bool:
+        findings = Refuter(statement.term, statement.context, self.budget).witness()
+        return findings.witness is not None and findings.counterexample is None
+
+
+def _require_variables(setting: Setting) -> None:
+    """A derivative of a name that the page never gives would be read as zero."""
+    for item in setting.readings[0].term.walk():
+        if item.op is Op.DERIVATIVE:
+            names = {symbol.data for symbol in symbols(unfold(item.args[0]))}
+            hidden = setting.opaque and not all(key.stem == CONSTANT or not re.match(r"\\text|[fghJLQ]", key.stem) for key in setting.shapes)
+            if item.args[1].data not in names or hidden:
+                raise Unsupported("the function that is differentiated is not defined on the page")
+
+
+def is_symmetric_condition(statement: Term) -> bool:
+    """Whether swapping two names turns one side into the other, as in (w^T B w) W w = (w^T W w) B w."""
+    left, right = statement.args[:2]
+    names = [item for item in symbols(left) if not item.is_scalar][:6]
+    return any(substitute(left, {a: b, b: a}) is right for a in names for b in names if a is not b and a.shape == b.shape)

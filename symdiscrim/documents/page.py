@@ -1,0 +1,301 @@
+"""A document as its reader sees it: each chain with its sentence, and each formula that gives a name its meaning."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_left, insort
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from ..notation import Name
+from . import cues
+from .chains import Chain
+from .extract import ContextLine
+from .mentions import Mention, lone, mentions, split_outside, tidy
+from .probabilities import LABEL, Probabilities, is_probability
+from .reader import Document, Passage
+from .results import Place
+from .vocabulary import Role, Vocabulary, sample_of
+
+CONSTANT = r"\text{const}"
+_NEAREST = 3  # formulas for one name that are considered on each side of a claim
+_WHERE_REACH = 12
+
+_CONSTANT = re.compile(r"(?i)(?:\\text\{[^{}]*(?:const|term|indep|cst|cte|stuff)[^{}]*\}.{0,12}|const(?:ant)?\.?)")
+_CONSTANT_LETTER = re.compile(r"[Cc]'*|C_\d")
+_WORD_NAME = re.compile(r"(?<![A-Za-z\\_{])(?:SS[A-Z]{1,2}|MS[BWE]|[BWT]SS)\b")
+_CONDITIONAL_MOMENT = re.compile(rf"\|(?:[YyGgC]=|(?:C|\\omega|\\pi|\\Pi|\\mathcal\{{C\}})_){LABEL}(?=[)\]])")
+_TRAILING_DOT = re.compile(r"\.\s*(?:\\\\|\\end\{[a-z*]+\}|\\label\{[^{}]*\}|\s)*$")
+_MODEL = re.compile(r"(?:\\mathcal\{N\}|N)(?:_\w)?\(([^,|;]*\\mu[^,|;]*),([^,|;]*\\Sigma[^,|;]*)\)")
+_FIGURES = re.compile(r"\d\.\d|\\begin\{[a-zA-Z]*matrix\}[-\d\s&\\./]+\\end|\(-?\d+,-?\d")
+
+
+@dataclass(frozen=True)
+class Side:
+    """`text` has probabilities and class sums reduced to ordinary terms. It is `loose` if it says `+ const`."""
+
+    text: str
+    loose: bool = False
+
+    @cached_property
+    def name(self) -> Mention | None:
+        return None if self.loose else lone(self.text)
+
+    @cached_property
+    def is_figure(self) -> bool:
+        return not mentions(self.text) or bool(_FIGURES.search(self.text))
+
+
+@dataclass(eq=False)
+class Line:
+    """A chain in its setting. `position` counts chains, and `epoch` the `reset` lines above it."""
+
+    chain: Chain
+    passage: Passage
+    position: int
+    epoch: int
+    sentence: str  # the sentence that leads up to it
+    gap: str  # the prose between it and the chain before
+    skipped: bool
+    sides: list[Side] = field(default_factory=list)
+    namings: list[Naming] = field(default_factory=list)
+
+    @property
+    def section(self) -> tuple[int, int]:
+        return self.epoch, self.passage.formula.section
+
+    @property
+    def prose(self) -> str:
+        """The whole sentence that it stands in."""
+        ended = _TRAILING_DOT.search(self.passage.formula.content.text[-80:])
+        return f"{self.sentence} {self.chain.remark} {'' if ended else cues.first_sentence(self.passage.formula.after)}"
+
+    @property
+    def is_constraint(self) -> bool:
+        signs = [self.chain.sign(link) for link in range(len(self.chain.signs))]
+        return self.chain.in_cases or "\\sim" in signs or bool(cues.CONSTRAINT.search(self.chain.lead))
+
+
+@dataclass(frozen=True, eq=False)
+class Naming:
+    """`head = body`, read as a definition. One that convention supplies stands on no line."""
+
+    name: Name
+    head: str
+    body: str
+    line: Line | None = None
+    link: int = 0
+    squared: bool = False  # the head is name^2
+    is_figure: bool = False
+    is_first: bool = True  # the body is the first of its chain
+
+    @property
+    def is_local(self) -> bool:
+        """Whether it sets up a special case, which ends with its section."""
+        line = self.line
+        return line is not None and not line.passage.is_display and bool(cues.SPECIAL_CASE.search(line.sentence))
+
+
+class Page:
+    def __init__(self, document: Document) -> None:
+        self.document = document
+        self.items = list(self._set_out())
+        self.lines = [item for item in self.items if isinstance(item, Line)]
+        self.probabilities = Probabilities()
+        self.unusable: set[Naming] = set()  # definitions that cannot be read, or that have been found wanting
+        self._models: list[tuple[int, str]] = []
+        self._prepared = False
+        self._namings: dict[Name, list[Naming]] = defaultdict(list)
+
+    def place(self, line: Line, link: int = 0) -> Place:
+        chain = line.chain
+        return self.document.place(chain.signs[link], chain.sides[link + 1]) if chain.signs else self.document.place(chain.sides[0])
+
+    def _set_out(self) -> Iterator[ContextLine | Line]:
+        position, epoch, skip, sentence = 0, 0, False, ""
+        previous: Line | None = None
+        for item in self.document.items:
+            if isinstance(item, ContextLine):
+                epoch += item.content.text == "reset"
+                skip |= item.content.text == "skip"
+                yield item
+                continue
+            tail, fresh = cues.last_sentence(item.formula.before)
+            goes_on = previous and not fresh and not _TRAILING_DOT.search(previous.passage.formula.content.text[-80:])
+            sentence = f"{sentence[-300:]} § {tail}" if goes_on and previous and not previous.passage.is_display else tail
+            for at, chain in enumerate(chain for chain in item.chains if chain.signs or chain.sides[0]):
+                gap = f"{'' if at else item.formula.before} {chain.lead}"
+                if not chain.sides[0] and previous and _continues(previous, item):
+                    chain.sides[0] = previous.chain.sides[-1]
+                    chain.continued = True
+                previous = Line(chain, item, position, epoch, f"{sentence} {chain.lead}", gap, skip)
+                position += 1
+                yield previous
+            skip &= not item.is_display and not any(chain.signs for chain in item.chains)
+
+    def prepare(self) -> None:
+        """Survey the names. A document whose names are all declared never needs it."""
+        if self._prepared:
+            return
+        self._prepared = True
+        texts = [[self._plain(side.text) for side in line.chain.sides] for line in self.lines]
+        sample = sample_of([text for sides in texts for text in sides])
+        weights = self._weights()
+        texts = [[sample.reduce(text, weights) for text in sides] for sides in texts]
+        heads = [(head, sides) for sides in texts if len(sides) > 1 and (head := lone(sides[0]))]
+        named = {head.name for head, _ in heads}
+        distinct = [
+            head.name
+            for head, sides in heads
+            if not head.name.bold and any(m.name.bold and m.name.stem == head.name.stem for m in mentions(sides[1]))
+        ]
+        for line, sides in zip(self.lines, texts, strict=True):
+            line.sides = [_without_constant(text, named, line) for text in sides]
+        self.vocabulary = Vocabulary([side.text for line in self.lines for side in line.sides], sample, distinct)
+        for line in self.lines:
+            self._survey(line)
+        for find in (self._leading_names, self._trailing_name):
+            for line in self.lines:
+                for naming in [] if line.is_constraint else find(line):
+                    line.namings.append(naming)
+                    insort(self._namings[naming.name], naming, key=_position)
+
+    def _plain(self, text: str) -> str:
+        text = _WORD_NAME.sub(lambda match: rf"\text{{{match[0]}}}", tidy(text))
+        return _CONDITIONAL_MOMENT.sub("", self.probabilities.reduce(text))
+
+    def _weights(self) -> re.Pattern[str] | None:
+        """The document's own class indicators, such as t_{nk}, if the prose calls them so."""
+        for line in self.lines:
+            match = re.match(r"([a-z])_\{([ni]?),?[kcj],?([ni]?)\}$", tidy(line.chain.sides[0].text))
+            binary = len(line.chain.sides) > 1 and re.fullmatch(r"1|\\\{0, ?1\\\}|.*cases.*", line.chain.sides[1].text)
+            if match and (binary or cues.INDICATOR.search(line.prose)):
+                case, label = r"(?P<case>[a-z])", f"(?P<label>{LABEL})"
+                return re.compile(rf"(?<![a-z\\]){match[1]}_\{{{case if match[2] else label},?{label if match[2] else case}\}}")
+        return None
+
+    def _survey(self, line: Line) -> None:
+        place, formula, vocabulary = self.place(line), line.passage.formula, self.vocabulary
+        words = cues.description(formula.before, "" if line.passage.is_display else formula.after)
+        for at, side in enumerate(line.sides):
+            vocabulary.describe(side.text, "" if at else words, place)
+        if line.chain is line.passage.chains[-1] and re.search(r"\\in|∈", formula.content.text):
+            vocabulary.state(tidy(formula.content.text), place)
+        if model := _MODEL.fullmatch(line.sides[-1].text):
+            mean, covariance = (re.sub(r"_(?:\w|\{\\kappa\})", "_k", part) for part in model.groups())
+            self._models += [(line.position, rf"\mathcal{{N}}(x\mid {mean},{covariance})")] if "_k" in mean else []
+        size = re.fullmatch(r"\(?(\w)\\times ?(\w)\)?", line.sides[0].text)
+        if size and not line.chain.signs:
+            before, after = self.lines[line.position - 1], self.lines[(line.position + 1) % len(self.lines)]
+            if re.fullmatch(r"\s*(is|be) (an?|the) *", line.gap) and before.sides[0].name and not before.chain.signs:
+                vocabulary.state_shape(before.sides[0].name.name, (size[1], size[2]), place)
+            elif re.fullmatch(r"[\w\s-]{0,30}(matrix|vector) *", after.gap) and after.sides[0].name:
+                vocabulary.state_shape(after.sides[0].name.name, (size[1], size[2]), place)
+
+    def _naming(self, line: Line, head: int, body: int, is_first: bool = True) -> list[Naming]:
+        name, value = line.sides[head].name, line.sides[body]
+        assert name is not None
+        exact = self.vocabulary.exact(name.name)
+        earlier = self._namings.get(exact) or self._namings.get(self.vocabulary.key(exact))
+        if (
+            not value.text
+            or (not name.name.bold and not name.name.sub and name.name.stem in self.vocabulary.indices and not name.arguments and value.is_figure)
+            or any(self.vocabulary.exact(other.name) == exact for other in mentions(value.text))
+            or (name.arguments and not mentions(value.text))
+            or (earlier and _is_call(name, earlier[0]))
+        ):
+            return []
+        text = value.text + f"+{CONSTANT}" * value.loose
+        typed = name.name.latex() + line.sides[head].text[name.end :]
+        link = head if head < body else body
+        return [Naming(exact, typed, text, line, link, bool(name.powers), value.is_figure, is_first)]
+
+    def _leading_names(self, line: Line) -> list[Naming]:
+        """In `a = b = x + y = z`, both names are given by what follows them."""
+        equal = 0
+        while equal < len(line.chain.signs) and line.chain.sign(equal) in ("=", ":=") and equal not in line.chain.imposed:
+            equal += 1
+        names = 0
+        while names <= equal and line.sides[names].name:
+            names += 1
+        if names > equal > 0:
+            aliases = [at for at in range(names) if is_probability(mentions(line.sides[at].text)[0].name.stem)]
+            own = next((at for at in range(names) if at not in aliases), None)
+            if own is None:
+                return self._naming(line, 0, 1) if line.chain.sign(0) == ":=" else []
+            return [naming for at in aliases for naming in self._naming(line, at, own)]
+        if line.chain.continued:
+            return []
+        bodies = range(names, equal + 1)
+        return [naming for at in range(names) for body in bodies for naming in self._naming(line, at, body, body == names)]
+
+    def _trailing_name(self, line: Line) -> list[Naming]:
+        last = len(line.chain.signs) - 1
+        name = line.sides[-1].name
+        if last < 0 or not name or line.sides[last].name or line.chain.sign(last) not in ("=", "=:", ":="):
+            return []
+        key = self.vocabulary.key(name.name)
+        is_statistic = self.vocabulary.role(key) in (Role.MEAN, Role.COVARIANCE) and "\\sum" in line.sides[last].text
+        is_new = not self._namings.get(key) and not self._namings.get(self.vocabulary.exact(name.name))
+        meant = line.chain.sign(last) != "=" or (is_new and (last > 0 or is_statistic))
+        return self._naming(line, last + 1, last) if meant else []
+
+    def model(self, line: Line) -> str | None:
+        """The density of class k, if the page has said that the classes are normal."""
+        at = bisect_left(self._models, (line.position, ""))
+        return self._models[at - 1][1] if at else None
+
+    def where_run(self, line: Line) -> list[Line]:
+        """The chains after this one that explain its names: those of its display, and those after a "where"."""
+        run: list[Line] = []
+        explaining = False
+        for other in self.lines[line.position + 1 : line.position + _WHERE_REACH]:
+            if other.passage is not (run[-1] if run else line).passage:
+                opens = cues.WHERE.search(" ".join(other.gap.split()[:6])) and len(other.gap) < 150
+                explaining = bool(opens) or (explaining and not cues.last_sentence(other.gap + "x")[1])
+                if not explaining:
+                    break
+            run.append(other)
+        return run
+
+    def namings(self, name: Name, line: Line) -> tuple[list[Naming], list[Naming]]:
+        """The nearest formulas for a name above a line and below it, nearest first."""
+        known = self._namings.get(name, [])
+        at = bisect_left(known, line.position, key=_position)
+        near = [
+            naming
+            for naming in known[max(at - 4 * _NEAREST, 0) : at + 4 * _NEAREST]
+            if naming.line and naming.line is not line and naming.line.epoch == line.epoch and naming not in self.unusable
+        ]
+        above = [naming for naming in near if _position(naming) < line.position]
+        above.sort(key=lambda naming: -_position(naming))
+        return above, [naming for naming in near if naming not in above]
+
+
+def _position(naming: Naming) -> int:
+    return naming.line.position if naming.line else 0
+
+
+def _continues(previous: Line, passage: Passage) -> bool:
+    """Whether a formula that opens with a relation sign goes on from the one before it."""
+    return previous.passage is not passage and len(passage.formula.before.split()) < 3 and bool(previous.chain.sides[-1])
+
+
+def _is_call(head: Mention, earlier: Naming) -> bool:
+    """Whether a head applies a function to other arguments than those it was defined with."""
+    own = mentions(earlier.head)[0].arguments
+    return bool(own) and len(own) == len(head.arguments) and own != head.arguments
+
+
+def _without_constant(text: str, named: set[Name], line: Line) -> Side:
+    summands = split_outside(text, "+")
+    for at in {0, len(summands) - 1}:
+        first, *rest = split_outside(summands[at], "-")
+        letter = _CONSTANT_LETTER.fullmatch(first) and mentions(first)[0].name not in named
+        said = letter and (first[0] == "C" or cues.CONSTANT.search(line.prose))
+        if (_CONSTANT.fullmatch(first) or said) and (rest or len(summands) > 1):
+            summands[at] = "-".join(["", *rest])
+            return Side("+".join(filter(None, summands)), loose=True)
+    return Side(text)

@@ -1,0 +1,261 @@
+"""Which of the page's definitions a claim may rest on, from the fewest to all that convention could add."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from ..notation import Name, is_known
+from ..terms import Context
+from . import probabilities
+from .classes import binders
+from .mentions import letter_of, mentions
+from .page import Line, Naming, Page
+from .vocabulary import SLOT, Role, slots, with_slots
+
+MAX_DEFINITIONS = 24
+_VARIABLE = re.compile(r"(?:\\partial ?|\\nabla_\{?|\\(?:max|min)_\{?|\\pdv\{)$")
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The definitions that are unfolded; every other name is free."""
+
+    namings: Mapping[Name, Naming] = field(default_factory=dict)
+    assumptions: tuple[str, ...] = ()
+    two_classes: bool = False
+
+    def with_naming(self, name: Name, naming: Naming) -> Plan:
+        return replace(self, namings={**self.namings, name: naming})
+
+
+class Planner:
+    """Chooses definitions for the formulas of one line. Figures are taken only if `figures` says so."""
+
+    def __init__(self, page: Page, base: Context, line: Line, texts: Sequence[str], figures: bool = False) -> None:
+        self.page, self.base, self.line, self.texts, self.figures = page, base, line, texts, figures
+        self.vocabulary = page.vocabulary
+        self._explaining = page.where_run(line)
+        self.excluded: set[Naming] = set()
+        self._found: dict[Name, list[Naming]] = {}
+        self.variables = {name for text in texts for name in self._variables(text)}
+
+    def _variables(self, text: str) -> Iterator[Name]:
+        """The names that a formula differentiates or maximises by."""
+        for mention in mentions(text):
+            numerator = text[: mention.start].rstrip().endswith("\\frac{\\partial")
+            if not numerator and not mention.arguments and _VARIABLE.search(text, 0, mention.start):
+                yield self.vocabulary.exact(mention.name)
+
+    def is_declared(self, name: Name) -> bool:
+        if not (self.base.declarations or self.base.definitions):
+            return False
+        return is_known(with_slots(name, [part.replace(SLOT, "1") for part in slots(name)]) if SLOT in slots(name) else name, self.base)
+
+    def names(self, text: str) -> list[Name]:
+        return list(dict.fromkeys(self.vocabulary.exact(mention.name) for mention in mentions(text)))
+
+    def candidates(self, name: Name, later: bool = False) -> list[Naming]:
+        """The formulas for a name that are in force, best first; or those that come later on the page."""
+        if name in self.variables or self.is_declared(name):
+            return []
+        if later:
+            below = [naming for own in {name, self.vocabulary.key(name)} for naming in self.page.namings(own, self.line)[1]]
+            return [naming for naming in below if not naming.is_figure and naming not in self.excluded]
+        if name not in self._found:
+            self._found[name] = self._in_force(name) or self._implied(name)
+        return [naming for naming in self._found[name] if naming not in self.excluded]
+
+    def _in_force(self, name: Name) -> list[Naming]:
+        found: list[Naming] = []
+        for own in dict.fromkeys([name, self.vocabulary.key(name)]):
+            above, below = self.page.namings(own, self.line)
+            found += [naming for naming in below if naming.line in self._explaining] + above
+        found = [
+            naming
+            for naming in found
+            if (self.figures or not naming.is_figure)
+            and naming.line
+            and (naming.line.section == self.line.section or not naming.is_local or naming.is_figure)
+        ]
+        return sorted(found, key=lambda naming: not (naming.is_figure and not mentions(naming.body)))
+
+    def _implied(self, name: Name) -> list[Naming]:
+        """What the page says without a formula of its own: "likewise for S_2", or Bayes' theorem."""
+        vocabulary, sample = self.vocabulary, self.vocabulary.sample
+        parts = slots(name)
+        if len(parts) == 1 and vocabulary.is_case(name) and letter_of(name) not in "xX":
+            for naming in self._in_force(vocabulary.key(name._replace(sub=(), sup=())))[:1]:
+                body = re.sub(r"(?<![A-Za-z\\])(?<!\{)(x|\\mathbf\{x\})(?![_a-z])", r"\1_r ", naming.body)
+                if body != naming.body and "(" not in naming.head:
+                    return [replace(naming, name=name, head=with_slots(name, ["r"]).latex(), body=body)]
+        elif len(parts) == 1 and (parts[0].isdigit() or parts[0] == SLOT):
+            label = "\\iota" if parts[0] == SLOT else parts[0]
+            for other in "120":
+                for naming in self._in_force(with_slots(name, [other]))[:1]:
+                    if set(re.findall(r"_(\d)", naming.body)) == {other} and not naming.is_figure:
+                        head, body = (re.sub(rf"_{other}", lambda _: f"_{{{label}}}", t) for t in (naming.head, naming.body))
+                        return [replace(naming, name=name, head=head, body=body)]
+        if not probabilities.is_probability(name.stem):
+            return []
+        family = vocabulary.key(name)
+        prior = Name("\\pi", sub=(SLOT,))
+        bayes = rf"{probabilities.PRIOR}_k {probabilities.LIKELIHOOD}_k(x)"
+        if name.stem == probabilities.PRIOR and any(own in vocabulary.evidence for own in (prior, prior._replace(sub=("1",)))):
+            label = parts[0].replace(SLOT, "k")
+            return [Naming(name, rf"{name.stem}_{{{label}}}", rf"\pi_{{{label}}}")]
+        if name.stem == probabilities.POSTERIOR:
+            return [Naming(family, f"{name.stem}_k(x)", rf"\frac{{{bayes}}}{{{probabilities.EVIDENCE}(x)}}")]
+        if name.stem == probabilities.JOINT:
+            return [Naming(family, f"{name.stem}_k(x)", bayes)]
+        if name.stem == probabilities.EVIDENCE and any(probabilities.POSTERIOR in text for text in self.texts):
+            return [Naming(name, f"{name.stem}(x)", rf"\sum_{{k={sample.first}}}^{{{sample.last}}}{bayes}")]
+        if name.stem == probabilities.LIKELIHOOD:
+            if self._in_force(Name("f", sub=(SLOT,))):
+                return [Naming(family, f"{name.stem}_k(x)", "f_k(x)")]
+            if model := self.page.model(self.line):
+                return [Naming(family, f"{name.stem}_k(x)", model)]
+        return []
+
+    def free(self, texts: Iterable[str], plan: Plan) -> list[Name]:
+        """The names that are left when the plan's definitions are unfolded."""
+        return [name for name in self.reach(texts, plan) if name not in plan.namings]
+
+    def reach(self, texts: Iterable[str], plan: Plan) -> list[Name]:
+        """All the names met on the way, each after those that its definition uses."""
+        found: dict[Name, None] = {}
+        entered: set[Name] = set()
+
+        def visit(text: str) -> None:
+            for name in self.names(text):
+                if name not in entered:
+                    entered.add(name)
+                    if naming := plan.namings.get(name):
+                        visit(naming.head.partition("(")[2].rstrip(")") if naming.head.endswith(")") else "")
+                        visit(naming.body)
+                    found[name] = None
+
+        for text in texts:
+            visit(text)
+        return list(found)
+
+    def unfolded(self, plan: Plan, name: Name, options: Iterable[Naming]) -> Plan | None:
+        """The plan with the first of these definitions that does not lead back to its own name."""
+        for naming in options if len(plan.namings) < MAX_DEFINITIONS else []:
+            if name not in self.reach([naming.body], plan):
+                return plan.with_naming(name, naming)
+        return None
+
+    def is_estimate(self, naming: Naming) -> bool:
+        """Whether a definition sums over the cases."""
+        sample = self.vocabulary.sample
+        return any(head.high in ("", sample.total) or sample.class_of(head) for head in binders(naming.body))
+
+    def grown(self, plan: Plan, *, needed: bool = False, estimates: bool = True, later: bool = False) -> Plan:
+        """Unfold more: only what the sides do not share if `needed`, or else all there is."""
+        stuck: set[Name] = set()
+        while True:
+            sides = [set(self.free([text], plan)) for text in self.texts]
+            shared = set.intersection(*sides) if needed else set()
+            options = {
+                name: [
+                    naming
+                    for naming in self.candidates(name) or (self.candidates(name, later) if later else [])
+                    if naming.head.endswith(")") or (name not in shared and (estimates or not self.is_estimate(naming)))
+                ]
+                for name in self.free(self.texts, plan)
+                if name not in stuck
+            }
+            ready = [name for name in options if options[name]]
+            if not ready:
+                return plan
+            inner = {own for name in ready for own in self.names(options[name][0].body)}
+            name = min(ready, key=lambda name: (name in inner, self.is_estimate(options[name][0])))
+            stuck.add(name)
+            plan = self.unfolded(plan, name, options[name]) or plan
+
+    def conventional(self, plan: Plan) -> Plan:
+        """Add what goes without saying: means are averages, sizes add up, and so do priors."""
+        vocabulary, sample = self.vocabulary, self.vocabulary.sample
+        over_classes = rf"\sum_{{\iota={sample.first}}}^{{{sample.last}}}"
+        size = rf"{sample.size}_\iota "
+
+        def member(name: Name, *letters: str) -> str:
+            return with_slots(vocabulary.key(name), letters).latex() + " "
+
+        def having(role: Role, count: int) -> list[Name]:
+            keys = dict.fromkeys(map(vocabulary.key, self.free(self.texts, plan)))
+            return [key for key in keys if vocabulary.role(key) is role and len(slots(key)) == count]
+
+        cases = [name for name in having(Role.POINT, 1) if vocabulary.is_case(name)]
+        nested, class_means, priors = having(Role.POINT, 2), having(Role.MEAN, 1), having(Role.PRIOR, 1)
+        within = member(cases[0], "r") if cases else vocabulary.nested_member(nested[0], "\\iota", "r") if nested else ""
+        sized = Name(sample.size, sub=(SLOT,)) in map(vocabulary.key, self.free(self.texts, plan))
+        for name in self.free(self.texts, plan):
+            if vocabulary.role(vocabulary.key(name)) is not Role.MEAN or name in self.variables or self.is_declared(name):
+                continue
+            label = "".join(slots(name)).replace(SLOT, "\\iota")
+            if within and vocabulary.key(name) in class_means and (label.isdigit() or label == "\\iota"):
+                body = rf"\frac{{1}}{{{size}}}\sum_{{r=1}}^{{{size}}}{within}".replace("\\iota", label)
+                plan = plan.with_naming(name, Naming(name, with_slots(name, [label]).latex(), body))
+            elif not label and (cases or within or (class_means and (sized or priors))):
+                if cases:
+                    body = rf"\frac{{1}}{{{sample.total}}}\sum_{{r=1}}^{{{sample.total}}}{within}"
+                elif within:
+                    body = rf"\frac{{1}}{{{sample.total}}}{over_classes}\sum_{{r=1}}^{{{size}}}{within}"
+                elif sized:
+                    body = rf"\frac{{1}}{{{sample.total}}}{over_classes}{size}" + member(class_means[0], "\\iota")
+                else:
+                    body = over_classes + member(priors[0], "\\iota") + member(class_means[0], "\\iota")
+                plan = plan.with_naming(name, Naming(name, name.latex(), body))
+        return self.summed(plan)
+
+    def summed(self, plan: Plan) -> Plan:
+        """The plan in which the class sizes add up to the number of cases, and the priors to 1."""
+        vocabulary, sample = self.vocabulary, self.vocabulary.sample
+        keys = dict.fromkeys(map(vocabulary.key, self.free(self.texts, plan)))
+        priors = [key for key in keys if vocabulary.role(key) is Role.PRIOR and len(slots(key)) == 1]
+        plan = self.with_total(plan)
+        for prior in priors[:1]:
+            total = rf"\sum_{{\iota={sample.first}}}^{{{sample.last}}}" + with_slots(prior, ["\\iota"]).latex()
+            if SLOT in slots(prior) and not self.is_declared(prior):
+                plan = replace(plan, assumptions=(*plan.assumptions, total + "=1"))
+            elif {"".join(prior.sub) for prior in priors} == {sample.first, sample.last}:
+                plan = replace(plan, assumptions=(*plan.assumptions, "+".join(p.latex() for p in priors) + "=1"))
+        return plan
+
+    def with_total(self, plan: Plan) -> Plan:
+        """The plan in which the class sizes add up to the number of cases, if it speaks of both."""
+        sample = self.vocabulary.sample
+        total, free = Name(sample.total), self.free(self.texts, plan)
+        if total not in free or self.is_declared(total) or not any(n.stem == sample.size and n.sub for n in free):
+            return plan
+        body = rf"\sum_{{\iota={sample.first}}}^{{{sample.last}}}{sample.size}_\iota"
+        return plan.with_naming(total, Naming(total, sample.total, body))
+
+    def plans(self) -> Iterator[Plan]:
+        """Readings of the claim with the definitions in force, each stronger than the last."""
+        needed = self.grown(Plan(), needed=True)
+        most = self.grown(needed, estimates=False)
+        every = self.grown(most)
+        seen: list[Plan] = []
+        for plan in (needed, self.with_total(needed), most, self.conventional(most), every, self.conventional(every)):
+            if plan not in seen:
+                seen.append(plan)
+                yield plan
+        texts = " ".join([*self.texts, *[naming.body for naming in seen[-1].namings.values()]])
+        if re.search(r"_2|_0", texts) and ("\\sum" in texts or seen[-1].assumptions):
+            yield from (replace(plan, two_classes=True) for plan in seen)
+
+    def rivals(self) -> Iterator[Plan]:
+        """Readings with other formulas for a name: older ones, and those that the page gives only later."""
+        every = self.grown(Plan())
+        for name in every.namings:
+            for naming in self.candidates(name)[1:4]:
+                if plan := self.unfolded(Plan(), name, [naming]):
+                    yield self.with_total(self.grown(plan, needed=True))
+                    yield self.conventional(self.grown(plan))
+        if (later := self.grown(Plan(), later=True)) != every:
+            yield self.with_total(self.grown(Plan(), needed=True, later=True))
+            yield self.conventional(later)

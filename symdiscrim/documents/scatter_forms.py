@@ -1,0 +1,130 @@
+"""Compares what looks like a mean, a scatter matrix, a discriminant direction or Fisher's criterion with the standard one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+
+from ..budget import Budget
+from ..notation import Name, read_name
+from ..refute import Refuter
+from ..terms import ONE, Context, Op, Term, build, rewrite, symbols, unfold
+from .expansion import expand
+from .normal_forms import Roles, shown
+from .vocabulary import Role
+
+IsBetween = Callable[[Name], bool]
+
+
+def _bare(term: Term) -> Term:
+    return _bare(term.args[0]) if term.op is Op.NAMED else term
+
+
+def _added_centres(term: Term, roles: Roles) -> Iterator[Term]:
+    """Each sum of just two means, or of a point and a mean, that is not halved."""
+    halved = {_bare(arg) for item in term.walk() if item.op is Op.DIV for arg in item.args[:1] if item.args[1].op is Op.NUMBER}
+    for item in term.walk():
+        parts = [_bare(arg) for arg in item.args] if item.op is Op.ADD and item not in halved else []
+        found = {roles(part) if part.op is Op.SYMBOL else Role.OTHER for part in parts}
+        if len(parts) == 2 and Role.MEAN in found and found <= {Role.MEAN, Role.POINT}:
+            yield item
+
+
+def _is_centred(term: Term, roles: Roles) -> bool:
+    return any(roles(item) in (Role.MEAN, Role.POINT) for item in symbols(term))
+
+
+def scatter_difference(name: Name, body: Term, roles: Roles, of_cases: Callable[[Term], bool]) -> str | None:
+    """`of_cases` says whether a symbol is one of a family of cases."""
+    if body.is_scalar:
+        inner = any(item.op is Op.MUL and item.is_scalar and not item.args[0].is_scalar for item in body.walk())
+        plain = all(roles(item) in (Role.MEAN, Role.POINT) for item in symbols(body) if not item.is_scalar)
+        return "this is an inner product, a scalar; a scatter matrix is made of outer products u u^T" if inner and plain else None
+    for added in _added_centres(body, roles):
+        return f"{shown(added)} stands where a scatter matrix has a difference"
+    means = [item for item in symbols(body) if roles(item) is Role.MEAN]
+    by_class = any(item.op is Op.SUM and item.args[2].free_indices for item in body.walk())
+    within = "".join(name.sub).lower() in ("w", "within") or name == Name("W", name.bold)
+    if within and by_class and len(means) == 1 and not means[0].args[2:] and not read_name(means[0].data).sub:
+        if any(map(of_cases, symbols(body))):
+            return f"the cases are centred at {shown(means[0])}; within-class scatter centres each at its class mean"
+    return None
+
+
+def stranded(body: Term, head_indices: set[str]) -> str | None:
+    """An index that is neither summed over nor carried by the name that is defined."""
+    loose = [index.data for index in body.free_indices if index.data not in head_indices]
+    if len(loose) > 1 and not any(item.op is Op.SYMBOL and len(item.args) > 3 for item in body.walk()):
+        return None  # a formula for each pair of classes
+    return f"the index {min(loose)} is on the right side only, and no sum runs over it" if loose else None
+
+
+def weights_difference(body: Term, context: Context, roles: Roles) -> str | None:
+    """An average of equal values is that value, so the weights of a mean add up to 1."""
+    values = [item for item in symbols(unfold(body)) if roles(item) not in (Role.COUNT, Role.PRIOR)]
+    if not values or any(roles(item) not in (Role.MEAN, Role.POINT) or item.shape != body.shape for item in values):
+        return None
+    if len({item.data for item in values}) > 2 or any(m.word[1:] for m in expand(body)):
+        return None
+    total = rewrite(unfold(body), lambda item: ONE if item in values else item)
+    example = Refuter(build.relation(Op.EQ, total, ONE), context, Budget(seconds=2)).quick().counterexample
+    if example is None:
+        return None
+    sizes = ", ".join(f"{name} = {value}" for name, value in example.assignment(used_only=True).items())
+    return f"the weights of a mean add up to 1, but these add up to {example.value(total)}" + f" when {sizes}" * bool(sizes)
+
+
+def is_unweighted(body: Term, roles: Roles) -> bool:
+    """Whether this is the plain average of all the class means."""
+    parts = symbols(body)
+    summed = any(item.op is Op.SUM and item.args[2].op is Op.SYMBOL for item in body.walk())
+    only_means = all(roles(item) is Role.MEAN or (roles(item) is Role.COUNT and not item.args[2:]) for item in parts)
+    return summed and only_means and not any(item.op is Op.SUM and item.args[2].free_indices for item in body.walk())
+
+
+def direction_difference(body: Term, roles: Roles, is_between: IsBetween) -> str | None:
+    """The standard direction is a multiple of S^{-1}(m_1 - m_2), or of S^{-1} m_k."""
+    polynomial = expand(body)
+    words = [monomial.word for monomial in polynomial]
+    if not 0 < len(words) < 3 or len({monomial.scalars for monomial in polynomial}) > 1:
+        return None
+    if any(len(word) != 2 or any(letter.term.op is not Op.SYMBOL for letter in word) for word in words):
+        return None
+    if any(roles(word[1].term) is not Role.MEAN or roles(word[0].term) is not Role.COVARIANCE for word in words):
+        return None
+    for matrix, _ in words:
+        if not matrix.inverted and not is_between(read_name(matrix.term.data)):
+            return f"{shown(matrix.term)} stands where the standard direction has its inverse"
+    if len(words) == 2 and len(set(polynomial.values())) == 1 and words[0][0] == words[1][0]:
+        return "the means of the two classes are added, where the standard direction has their difference"
+    return None
+
+
+def _spreads(term: Term, roles: Roles) -> list[tuple[Term, bool]]:
+    """The covariances that stand between a direction and its transpose, and whether each is inverted."""
+    words = [atom for monomial in expand(term) for atom, _ in monomial.scalars if isinstance(atom, tuple)]
+    return [
+        (word[1].term, word[1].inverted)
+        for word in words
+        if len(word) == 3 and word[0].term is word[2].term and all(letter.term.op is Op.SYMBOL for letter in word)
+        if (roles(word[0].term), roles(word[1].term)) == (Role.DIRECTION, Role.COVARIANCE)
+    ]
+
+
+def criterion_difference(body: Term, roles: Roles, is_between: IsBetween, maximised: bool) -> str | None:
+    """Fisher's criterion is the spread between the classes over that within them, along one direction."""
+    if _bare(body).op is not Op.DIV:
+        return None
+    above, below = _bare(body).args
+    upper, lower = _spreads(above, roles), _spreads(below, roles)
+    between = [any(is_between(read_name(matrix.data)) for matrix, _ in part) for part in (upper, lower)]
+    squared = any(item.op is Op.POWER and item.args[1].data == 2 for item in above.walk())
+    if squared and (lower or not any(roles(item) is Role.POINT for item in symbols(body))):
+        for added in _added_centres(above, roles):
+            return f"{shown(added)} stands where Fisher's criterion has the difference of the means"
+    if between[0] or _is_centred(above, roles):
+        for matrix, inverted in lower:
+            if inverted:
+                return f"Fisher's criterion divides by the variance, which has {shown(matrix)} and not its inverse"
+    if maximised and between == [False, True] and upper:
+        return "Fisher's criterion has the scatter between the classes above, and that within them below"
+    return None

@@ -1,0 +1,257 @@
+"""Writes the context lines under which a formula can be read, trying other shapes where the usual ones do not fit."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from ..notation import IllShaped, Name, NotationError, Reading, UndeclaredName, Unsupported, read_context, readings
+from ..terms import ONE, Context, Op, Term, rewrite
+from .classes import Sample, binders
+from .mentions import has_plain_arguments, letter_of, mentions
+from .page import CONSTANT, Naming
+from .plans import Plan, Planner
+from .vocabulary import SCALAR, Example, Role, Shape, slots
+
+MAX_SHAPE_TRIALS = 40
+_MOMENT = re.compile(r"\\(?:E|Var|Cov|Corr)(?![A-Za-z])|\\mathbb\{[EV]\}|(?<![A-Za-z])(?:E|[Vv]ar|[Cc]ov) ?(?:[(\[]|\\\{)")
+
+
+class BadDefinition(Exception):
+    """One of the definitions that a plan unfolds cannot be read."""
+
+    def __init__(self, naming: Naming, error: NotationError) -> None:
+        super().__init__(error.message)
+        self.naming, self.error = naming, error
+
+
+@dataclass(frozen=True)
+class Setting:
+    """`text` is the formula as it was read. `lines` are all the guesses, and `sources` the name or definition of each."""
+
+    plan: Plan
+    text: str
+    context: Context
+    readings: list[Reading]
+    lines: tuple[str, ...]
+    sources: tuple[Name | Naming | None, ...]
+    shapes: Mapping[Name, Shape]
+    opaque: bool  # it treats a function or probability that the page never gives as an unknown number
+    shaky: bool  # it rests on a guess about what is random, or about the range of a bare sum
+
+
+class _Base:
+    """Lets a context be a key of the cache."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+
+    def __hash__(self) -> int:
+        return len(self.context.declarations)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Base) and other.context is self.context
+
+
+@lru_cache(maxsize=2048)
+def _context(base: _Base, lines: tuple[str, ...]) -> Context:
+    return read_context(lines[-1:], _context(base, lines[:-1])) if lines else base.context
+
+
+def without_roots(term: Term) -> Term:
+    """Where the page defines s^2, s is its root; this puts the square back."""
+
+    def change(item: Term) -> Term:
+        if item.op is Op.POWER and item.args[1].data == 2 and item.args[0].op is Op.NAMED:
+            body = item.args[0].args[0]
+            if body.op is Op.POWER and body.args[1].op is Op.NUMBER and body.args[1].data * 2 == 1:
+                return body.args[0]
+        return item
+
+    return rewrite(term, change)
+
+
+class Stage:
+    """One formula under one plan. `premises` are relations to assume."""
+
+    def __init__(self, planner: Planner, plan: Plan, text: str, premises: Sequence[str] = ()) -> None:
+        self.planner, self.plan, self.vocabulary = planner, plan, planner.vocabulary
+        self.assumptions = [*plan.assumptions, *premises]
+        names = planner.reach([text, *self.assumptions], plan)
+        self.namings = list({plan.namings[name].head: plan.namings[name] for name in names if name in plan.namings}.values())
+        self.texts = [text, *self.assumptions, *[naming.body for naming in self.namings]]
+        free = (self.vocabulary.key(name) for name in names if name not in plan.namings and not planner.is_declared(name))
+        self.keys = list(dict.fromkeys(free))
+        self.sample = self._sample()
+        self.by_class = any(self.sample.is_by_class(text, self.vocabulary.is_case) for text in self.texts)
+        if self.by_class:
+            self.keys += [key for key in map(self.vocabulary.key, names) if self.vocabulary.is_case(key) and planner.is_declared(key)]
+        self.calls: dict[Name, tuple[str, ...]] = {}
+        self.random = any(_MOMENT.search(text) for text in self.texts)
+        self.rendered = [self.render(text) for text in self.texts]
+        self.examples = self._examples()
+
+    def _sample(self) -> Sample:
+        """The page's way of counting, with the range of classes that these very formulas use."""
+        sample = self.vocabulary.sample
+        for text in self.texts:
+            for mention in mentions(text):
+                key = self.vocabulary.key(mention.name)
+                example = self.vocabulary.example(text, mention)
+                if example and len(example[1]) == 1 and not self.vocabulary.is_case(key) and self.vocabulary.role(key) is not Role.OTHER:
+                    return replace(sample, first=example[1][0].low, last=example[1][0].high)
+        return sample
+
+    def _examples(self) -> dict[Name, Example]:
+        found: dict[Name, Example] = {}
+        for text in self.texts:
+            for mention in mentions(text):
+                if example := self.vocabulary.example(text, mention):
+                    found.setdefault(self.vocabulary.key(mention.name), example)
+        return found
+
+    def _two(self, text: str) -> str:
+        last = self.sample.last
+        if not (self.plan.two_classes and last.isalpha()):
+            return text
+        return re.sub(rf"(?<![A-Za-z\\_]){last}(?![A-Za-z_(])", "{2}" if ".." not in text else "2", text)
+
+    def render(self, text: str) -> str:
+        """The text as the parser is to see it."""
+        for mention in reversed(mentions(text)):
+            name = self.vocabulary.exact(mention.name)
+            naming = self.plan.namings.get(name)
+            if not mention.arguments or (naming and naming.head.endswith(")")) or self.planner.is_declared(name):
+                continue
+            key = self.vocabulary.key(name)
+            if not self.vocabulary.is_function(key) or (naming and not has_plain_arguments(mention)):
+                continue
+            same = self.calls.setdefault(key, mention.arguments) == mention.arguments
+            if not naming and not (same and has_plain_arguments(mention) and "_" not in "".join(mention.arguments)):
+                shown = self.planner.page.probabilities.restore(text[mention.start : mention.call_end])
+                raise Unsupported(f"{shown} is not defined on the page")
+            text = f"{text[: mention.end]} {text[mention.call_end :]}"
+        return self._two(self.sample.by_class(text, self.vocabulary.is_case) if self.by_class else text)
+
+    def _let(self, key: Name, shapes: Mapping[Name, Shape], strongest: bool) -> str:
+        spelling, ranges = self.vocabulary.ranged(key, self.examples.get(key), self.sample, self.by_class)
+        kind = self.vocabulary.kind(key, shapes[key], strongest)
+        if self.random and self.vocabulary.role(key, shapes[key]) is Role.POINT:
+            kind = "random({}, {})".format(*[moment.latex() for moment in self._moments()])
+        return f"let {spelling}: {kind}{self._two(ranges)}"
+
+    def _moments(self) -> list[Name]:
+        """The mean and covariance of the random point: those that the formula names, or else the usual ones."""
+        found = []
+        for role, usual in ((Role.MEAN, "\\mu"), (Role.COVARIANCE, "\\Sigma")):
+            named = [key for key in self.keys if self.vocabulary.role(key) is role and "\\bar" not in key.stem]
+            if any("#" in slots(key) for key in named):
+                raise Unsupported("the moments of a class are not inferred; declare the random vector")
+            found.append(named[0] if named else self.vocabulary.key(Name(usual)))
+        return found
+
+    def _lines(self, shapes: Mapping[Name, Shape], strongest: bool) -> list[tuple[str, Name | Naming | None]]:
+        def order(key: Name) -> tuple[bool, bool, str]:
+            role = self.vocabulary.role(key, shapes[key])
+            return role is not Role.COUNT, self.random and role is Role.POINT, key.latex()
+
+        fixed = self.plan.two_classes and Name(self.sample.last)
+        lets = [(self._let(key, shapes, strongest), key) for key in sorted(shapes, key=order) if key != fixed]
+        if self.by_class and Name(self.sample.total) not in self.plan.namings and any(
+            Name(self.sample.total) in self.planner.names(text) for text in self.rendered
+        ):
+            total = rf"\sum_{{\iota={self.sample.first}}}^{{{self.sample.last}}}{self.sample.size}_\iota"
+            extra = [(f"assume {self.sample.total} = {self._two(total)}", None)] if not self.planner.is_declared(Name(self.sample.total)) else []
+        else:
+            extra = []
+        bodies = self.rendered[1 + len(self.assumptions) :]
+        defines = []
+        for naming, body in zip(self.namings, bodies, strict=True):
+            head = self.sample.by_class(naming.head, self.vocabulary.is_case) if self.by_class else naming.head
+            defines.append((f"define {head} = " + (rf"\sqrt{{{body}}}" if naming.squared else body), naming))
+        assumes = [(f"assume {text}", None) for text in self.rendered[1 : 1 + len(self.assumptions)]]
+        return [*lets, *defines, *extra, *assumes]
+
+    def usual_shapes(self) -> dict[Name, Shape]:
+        keys = [key for key in self.keys if key != Name("\\pi") and not self._is_index(key)]
+        if self.random:
+            if not any(self.vocabulary.role(key) is Role.POINT for key in keys):
+                raise Unsupported("it is not clear what is random here; declare it")
+            keys += [key for key in self._moments() if key not in keys and not self.planner.is_declared(key)]
+        sizes = {size for key in keys for size in self.vocabulary.shape(key)}
+        shapes = {key: self.vocabulary.shape(key) for key in keys}
+        taken = {key.stem for key in keys if not key.sub and not key.bold and shapes[key] != SCALAR}
+        taken |= {naming.head for naming in self.namings if not self.vocabulary.is_count(naming.name)}
+        declared = [item.symbol.shape[0] for item in self.planner.base.declarations.values() if not item.symbol.is_scalar]
+        renamed = dict.fromkeys(sizes & taken, "r") | ({self.vocabulary.dimension: repr(declared[0])} if declared else {})
+        return {key: (renamed.get(rows, rows), renamed.get(cols, cols)) for key, (rows, cols) in shapes.items()}
+
+    def _is_index(self, key: Name) -> bool:
+        return not (key.bold or key.sub) and any(key.stem == head.index for text in self.texts for head in binders(text))
+
+    def attempt(self, shapes: Mapping[Name, Shape], strongest: bool = False, text: str | None = None) -> Setting:
+        """The setting with just these shapes. A definition that fails raises `BadDefinition`."""
+        lines, sources = zip(*self._lines(shapes, strongest), strict=True) if shapes or self.namings or self.assumptions else ((), ())
+        try:
+            context = _context(_Base(self.planner.base), tuple(lines))
+        except NotationError as error:
+            source = sources[lines.index(error.source)] if error.source in lines else None
+            raise BadDefinition(source, error) if isinstance(source, Naming) else error from None
+        text = self.rendered[0] if text is None else text
+        found = readings(text, context, index_letters=self.vocabulary.indices)
+        opaque = any(letter_of(key).startswith("\\text") or key in self.calls for key in shapes)
+        bare_sum = self.by_class and any(not head.high for text in self.texts for head in binders(text))
+        shaky = self.random or bare_sum or (self.by_class and bool(self.planner.base.definitions))
+        return Setting(self.plan, text, context, found, tuple(lines), tuple(sources), shapes, opaque, shaky)
+
+    def settle(self) -> Setting:
+        """The setting that departs least from the usual shapes. Raises the error of the usual ones if none fits."""
+        usual = self.usual_shapes()
+        queue, first_error, tried = [usual], None, 0
+        while queue and tried < MAX_SHAPE_TRIALS:
+            shapes = queue.pop(0)
+            tried += 1
+            try:
+                return self.attempt(shapes)
+            except (BadDefinition, IllShaped, UndeclaredName) as failure:
+                error = failure.error if isinstance(failure, BadDefinition) else failure
+                if isinstance(error, UndeclaredName) and not error.called and error.name not in shapes and tried < 4:
+                    usual = {**shapes, error.name: self.vocabulary.shape(self.vocabulary.key(error.name))}
+                    queue.insert(0, usual)
+                    continue
+                first_error = first_error or failure
+                if isinstance(error, IllShaped):
+                    queue += [other for other in self._others(shapes, usual, error) if other not in queue]
+        raise first_error or Unsupported("the shapes of its names cannot be told")
+
+    def _others(self, shapes: Mapping[Name, Shape], usual: Mapping[Name, Shape], error: NotationError) -> Iterator[dict[Name, Shape]]:
+        """Shapes that differ in one of the names at fault; but first, scalars throughout, as in one dimension."""
+        found = [mention for text in self.texts for mention in mentions(text)]
+        arrays = any(m.transposed or m.name.bold or self.vocabulary.role(self.vocabulary.key(m.name)) is Role.COVARIANCE for m in found)
+        if shapes is usual and not arrays and not any("\\begin" in text for text in self.texts):
+            yield dict.fromkeys(shapes, SCALAR)
+        at_fault = self.planner.reach([error.source[error.start : error.end]], self.plan) or list(shapes)
+        p, n = self.vocabulary.dimension, self.vocabulary.sample.total
+        for key in dict.fromkeys(map(self.vocabulary.key, at_fault)):
+            if key not in shapes or shapes[key] != usual[key] or self.vocabulary.is_count(key):
+                continue
+            evidence, role = self.vocabulary.evidence[key], self.vocabulary.role(key)
+            vectors = [(p, "1"), (n, "1"), ("q", "1")]
+            matrices = [(p, p), (p, "q"), (n, p), ("q", p), (p, n), ("q", "q"), (n, n)]
+            capital = letter_of(key).lstrip("\\")[0].isupper()
+            if role is Role.PRIOR or (self.vocabulary.is_firm(key) and not (capital and role is Role.POINT)):
+                options = [] if evidence.stated or role is not Role.DIRECTION else vectors
+            else:
+                options = [SCALAR] * (not (evidence.transposed or key.bold)) + (matrices + vectors[:2] if capital else vectors)
+            yield from ({**shapes, key: shape} for shape in options if shape != shapes[key])
+
+
+def shape_of(term: Term) -> Shape:
+    rows, cols = ("1" if size is ONE else repr(size) for size in term.shape)
+    return rows, cols
+
+
+def is_constant(key: Name) -> bool:
+    return key.stem == CONSTANT

@@ -1,0 +1,333 @@
+"""A guess at what each name of a document stands for: its family, its shape, its kind and its part in the theory."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from ..notation import Name
+from . import probabilities
+from .classes import OWN_CLASS, Binder, Sample, binders
+from .mentions import Mention, letter_of, lone, mentions
+from .results import Place
+
+Shape = tuple[str, str]
+SCALAR: Shape = ("1", "1")
+SLOT = "#"
+Example = tuple[Name, list[Binder]]
+
+_INDEX_LETTERS = {"i", "j", "k", "l", "\\ell", "g", "h", "c", "y", OWN_CLASS, "\\iota"}
+_SCALARS = {"\\" + word for word in "lambda pi sigma rho epsilon varepsilon tau eta ell Delta chi kappa".split()}
+_FUNCTIONS = {"f", "g", "h", "J", "L", "Q", "F", "\\ell", "\\delta", "\\Phi", "\\sigma"}
+_INTERCEPTS = {"w", "b", "a", "\\beta", "\\theta", "\\alpha", "\\omega", "c"}
+_MEMBERSHIP = re.compile(r"\\in ?(?:\\math(?:bb|bf|cal)\{R\}|R|\\Re)(?:\^(\w|\{[^{}]*\}))?")
+_DIMENSION = re.compile(
+    r"\(2\\pi\)\^\{?-?(?:\\frac\{?)?([a-zA-Z])\b|\\frac\{?([a-zA-Z])\}?\{?2\}?\\log ?[({]?2\\pi|\b([a-zA-Z]) ?\\log ?[({]?2\\pi"
+)
+
+
+class Role(Enum):
+    POINT = auto()
+    MEAN = auto()
+    COVARIANCE = auto()
+    DIRECTION = auto()
+    PRIOR = auto()
+    COUNT = auto()
+    OTHER = auto()
+
+
+@dataclass
+class Evidence:
+    """What the page shows of one name."""
+
+    place: Place | None = None  # the line that says most about it
+    transposed: bool = False
+    inverted: bool = False
+    words: str = ""
+    stated: Shape | None = None
+    learnt: Shape | None = None
+    calls: int = 0
+    uses: int = 0
+
+
+def slots(name: Name) -> list[str]:
+    """The parts of a name's scripts that could be indices."""
+    raised = [script[1:-1] for script in name.sup if script[0] == "("]
+    parts: list[str] = []
+    for text in (text for script in (name.sub, *raised) for text in script if text != ","):
+        parts[-1:] = [parts[-1] + text] if text == "'" and parts else [*parts[-1:], text]
+    return parts
+
+
+def with_slots(name: Name, parts: Sequence[str]) -> Name:
+    rest = list(parts)
+    sub = [rest.pop(0) for _ in slots(name._replace(sup=()))]
+    sup = tuple(("(", rest.pop(0), ")") if script[0] == "(" and rest else script for script in name.sup)
+    return name._replace(sub=tuple(",".join(sub).replace(",", " , ").split()), sup=sup)
+
+
+def sample_of(texts: Sequence[str]) -> Sample:
+    """How these formulas count cases and classes."""
+    whole = " ; ".join(texts)
+    sizes = Counter(re.findall(r"(?<![\\A-Za-z])(?<!mathbf\{)([nN])_(?:[kcgjil\d]|\\ell)", whole))
+    sizes = sizes or Counter(re.findall(r"\\frac\{?1\}?\{([mlM])_[kcgjil\d]\}", whole))
+    size = sizes.most_common(1)[0][0] if sizes else "n"
+    limited = [head for text in texts for head in binders(text) if head.low and re.fullmatch(r"\w", head.high)]
+    of_classes = [
+        head
+        for head in limited
+        if head.high in "KGCcgkLJ12" or (head.index in "kgc" and head.high not in "nNpdD" + size)
+    ]
+    totals = Counter(head.high for head in limited if head not in of_classes and head.high in "nNmMl")
+    total = totals.most_common(1)[0][0] if totals else size
+    if of_classes:
+        return Sample(size, total, *Counter((head.low, head.high) for head in of_classes).most_common(1)[0][0])
+    labels = set(re.findall(r"(?:\\mu|\bm|\\bar\{[^_]*\}|\\pi|\\Sigma)\}*_(\d)", whole))
+    first, last = ("0", "1") if labels == {"0", "1"} else ("1", "2" if labels == {"1", "2"} else "K")
+    return Sample(size, total, first, last)
+
+
+class Vocabulary:
+    """A key is a name with # for each index, in the weight that the page mostly gives it."""
+
+    def __init__(self, texts: Sequence[str], sample: Sample, distinct: Iterable[Name]) -> None:
+        """`distinct` are plain names that are defined by their bold twins, and so are not the same."""
+        self.sample = sample
+        heads = [head for text in texts for head in binders(text)]
+        bound = {head.index for head in heads}
+        self.counts = {sample.total, sample.last} | {head.high for head in heads}
+        self.indices = (_INDEX_LETTERS - self.counts) | bound
+        found = [(text, mention) for text in texts for mention in mentions(text)]
+        self._families = {self._pattern(mention.name) for _, mention in found} - {m.name for _, m in found}
+        self._bold = {self._family(mention.name) for _, mention in found if mention.name.bold}
+        self._bold -= {self._family(name)._replace(bold=True) for name in distinct}
+        self._keys: dict[Name, Name] = {}
+        self.evidence: dict[Name, Evidence] = defaultdict(Evidence)
+        self._examples: dict[Name, Example] = {}
+        for text, mention in found:
+            self._count(text, mention)
+        self.multivariate = any(item.transposed for item in self.evidence.values()) or bool(self._bold)
+        whole = " ; ".join(texts)
+        self._design = bool(re.search(r"X\}?(\^T|\^\\top|\^\\mathrm\{T\}|') ?(\\mathbf\{)?[XHy]", whole))
+        self.stated_dimension = ""
+        used = Counter("".join(groups) for groups in _DIMENSION.findall(whole))
+        spare = [letter for letter in "pdDr" if self.evidence.get(Name(letter)) is None]
+        self.dimension = next(iter([letter for letter, _ in used.most_common() if letter != sample.total] + spare), "p")
+
+    def _pattern(self, name: Name) -> Name:
+        """The name with # for its index letters."""
+        parts = slots(name)
+        is_index = [part.rstrip("'") in self.indices for part in parts]
+        if len(parts) > 2 or not any(is_index) or (parts[-1].isalpha() and not all(is_index) and len(parts[0]) == 1
+                                                   and not parts[0].isupper() and not parts[0].isdigit()):
+            return name
+        return with_slots(name, [SLOT if index else part for part, index in zip(parts, is_index, strict=True)])
+
+    def _family(self, name: Name) -> Name:
+        parts = slots(name)
+        whole = with_slots(name, [SLOT] * len(parts)) if 0 < len(parts) < 3 else name
+        numerals = [part for part in parts if part.isdigit()]
+        letter = letter_of(name)
+        if not numerals or not all(part.isdigit() or part.rstrip("'") in self.indices for part in parts):
+            return self._pattern(name)
+        if parts[-1] == "0" and letter in _INTERCEPTS:
+            whole = with_slots(name, [*[SLOT] * (len(parts) - 1), "0"])
+        elif ("0" in numerals and self.sample.first != "0") or (letter in "xXyz" and name.stem == letter and len(parts) < 2):
+            return self._pattern(name)
+        twins = (whole, whole._replace(bold=not whole.bold))
+        return whole if any(twin in self._families for twin in twins) else self._pattern(name)
+
+    def key(self, name: Name) -> Name:
+        if name not in self._keys:
+            family = self._family(name)
+            is_size = family.stem in self.counts | {"n", "N", "p", "d", "D"} and not (family.sub and family.stem == "m")
+            twin = family._replace(bold=True)
+            self._keys[name] = twin if twin in self._bold and not is_size else family
+        return self._keys[name]
+
+    def exact(self, name: Name) -> Name:
+        """The key, but with numerals kept: \\mu_1 and \\mu_2 differ, and \\mu_k and \\mu_l do not."""
+        return self._pattern(name)._replace(bold=self.key(name).bold)
+
+    def _count(self, text: str, mention: Mention) -> None:
+        key = self.key(mention.name)
+        evidence = self.evidence[key]
+        evidence.transposed |= mention.transposed
+        evidence.inverted |= mention.inverted
+        evidence.calls += bool(mention.arguments)
+        evidence.uses += 1
+        if key not in self._examples and (example := self.example(text, mention)):
+            self._examples[key] = example
+
+    def example(self, text: str, mention: Mention) -> Example | None:
+        """A member of a family with the sums that give all its indices a range, if this mention is one."""
+        heads = {head.index: head for head in binders(text) if head.start < mention.start and head.low and head.high}
+        letters = [part for part, slot in zip(slots(mention.name), slots(self.key(mention.name)), strict=False) if slot == SLOT]
+        if not letters or len(set(letters)) < len(letters) or not all(letter in heads for letter in letters):
+            return None
+        ranges = [heads[letter] for letter in letters]
+        plain = all(re.fullmatch(r"\w", head.high) or self.sample.class_of(head) for head in ranges)
+        return (mention.name, ranges) if plain else None
+
+    def is_case(self, name: Name) -> bool:
+        """Whether this is a family with one member for each case of the sample."""
+        key = self.key(name)
+        if slots(key) != [SLOT]:
+            return False
+        if key not in self._examples:
+            return key.stem in ("x", "y")
+        head = self._examples[key][1][0]
+        return head.high == self.sample.total or bool(self.sample.class_of(head))
+
+    def ranged(self, key: Name, example: Example | None, sample: Sample, by_class: bool) -> tuple[str, str]:
+        """A member of a family and its ranges, such as `x_i` and ` for i in 1..n`. A plain name has none."""
+        count = slots(key).count(SLOT)
+        label, case = (next(c for c in letters if c not in self.counts) for letters in ("kgcl", "ijr"))
+        nested = [f"{label} in {sample.first}..{sample.last}", f"{case} in 1..{sample.size}_{label}"]
+        name, heads = example or (count == 2 and self._examples.get(key)) or (key, [])
+        if self.is_case(key) and by_class:
+            name, ranges = key._replace(sub=(label, ",", case), sup=()), nested
+        elif heads and all(sample.class_of(head) in (None, *[other.index for other in heads]) for head in heads):
+            ranges = [f"{head.index} in {head.low}..{head.high}" for head in heads]
+        else:
+            letters = iter([case] if self.is_case(key) else [label, case])
+            ranges = [f"{case} in 1..{sample.total}"] if self.is_case(key) else nested[:count]
+            name = with_slots(key, [next(letters) if part == SLOT else part for part in slots(key)]) if count else key
+        return name._replace(bold=key.bold).latex(), f" for {', '.join(ranges)}" if ranges else ""
+
+    def nested_member(self, key: Name, label: str, case: str) -> str:
+        """The member of a doubly indexed family for one case of one class, in the order that the page writes them."""
+        heads = self._examples.get(key, (key, []))[1]
+        letters = [case, label] if heads and self.sample.class_of(heads[0]) else [label, case]
+        return with_slots(key, letters).latex() + " "
+
+    def is_function(self, key: Name) -> bool:
+        """Whether a bracket after an undefined name holds its arguments."""
+        evidence, letter = self.evidence[key], letter_of(key)
+        if self.is_count(key) or self.role(key) in (Role.MEAN, Role.COVARIANCE, Role.PRIOR) or evidence.transposed:
+            return False
+        return letter.startswith("\\text") or letter in _FUNCTIONS or (evidence.calls == evidence.uses and letter != "\\lambda")
+
+    def describe(self, text: str, words: str, place: Place) -> None:
+        """Take note of what the prose says of a name that stands alone, and of any `\\in \\mathbb{R}^p` in a formula."""
+        for mention in mentions(text):
+            evidence = self.evidence[self.key(mention.name)]
+            evidence.place = evidence.place or place
+        if (name := lone(text)) and words:
+            evidence = self.evidence[self.key(name.name)]
+            evidence.place = evidence.place if evidence.words else place
+            evidence.words += " " + words if len(evidence.words) < 400 else ""
+
+    def state(self, text: str, place: Place) -> None:
+        """Take note of each `x, y \\in \\mathbb{R}^p` in a formula."""
+        for match in _MEMBERSHIP.finditer(text):
+            sizes = [size.strip() for size in (match[1] or "1").strip("{}").split("\\times")]
+            end = match.start()
+            for mention in reversed(mentions(text)):
+                if mention.end == end and len(sizes) < 3:
+                    self.state_shape(mention.name, (sizes[0], [*sizes, "1"][1]), place)
+                    end = mention.start - 1 if text[: mention.start].endswith(",") else -1
+
+    def state_shape(self, name: Name, shape: Shape, place: Place) -> None:
+        key = self.key(name)
+        evidence = self.evidence[key]
+        if evidence.stated:
+            return
+        rows, cols = (size if re.fullmatch("[A-Za-z1]", size) else "" for size in shape)
+        if rows not in ("1", "") and cols == "1" and letter_of(key) in ("x", "X", "\\mu") and not self.stated_dimension:
+            self.dimension = self.stated_dimension = rows
+        evidence.stated, evidence.place = (rows or self.dimension, cols or ("q" if shape[0] != shape[1] else self.dimension)), place
+
+    def is_count(self, key: Name) -> bool:
+        if key.bold or self.evidence[key].transposed or key.stem != letter_of(key):
+            return False
+        if key.sub:
+            return key.stem in ("n", "N", self.sample.size)
+        return key.stem in self.counts | {self.dimension, "n", "N", "K", "G"}
+
+    def is_firm(self, key: Name) -> bool:
+        """Whether the page leaves little doubt that a name is a vector or a matrix."""
+        return self.shape(key) != SCALAR and (self.role(key) is not Role.OTHER or bool(self.evidence[key].stated))
+
+    def shape(self, key: Name) -> Shape:
+        evidence, letter, p = self.evidence[key], letter_of(key), self.dimension
+        if evidence.stated or evidence.learnt:
+            return evidence.stated or evidence.learnt or SCALAR
+        words = evidence.words
+        marked = key.bold or evidence.transposed
+        capital = letter.lstrip("\\")[0].isupper()
+        if self.is_count(key) or letter.startswith("\\text") or (letter in _SCALARS and not marked):
+            return SCALAR
+        if key.stem.startswith("\\bar") or (letter == "X" and not self._design and "matrix" not in words):
+            return (p, "1") if marked or (self.multivariate and letter in "xX") else SCALAR
+        if not capital:
+            usual = letter in ("x", "\\mu", "m", "w", "u", "v") and not (slots(key)[-1:] == ["0"] and letter == "w")
+            component = letter in "xw" and key.stem == letter and key.sub and SLOT not in key.sub
+            said = re.search(r"vector\s*$|direction", words)
+            return (p, "1") if marked or said or (usual and self.multivariate and not component) else SCALAR
+        if letter == "X":
+            return self.sample.total, p
+        if letter in "WAVU" and evidence.transposed and not evidence.inverted and not re.search("scatter|square|symm|ortho", words):
+            return (p, "q") if letter == "W" or "project" in words else (p, p)
+        is_matrix = marked or evidence.inverted or "matri" in words or letter in ("S", "\\Sigma", "\\Lambda", "W", "B", "A")
+        return (p, p) if is_matrix else SCALAR
+
+    def role(self, key: Name, shape: Shape | None = None) -> Role:
+        evidence, letter = self.evidence[key], letter_of(key)
+        rows, cols = shape or self.shape(key)
+        words = evidence.words
+        if (rows, cols) == SCALAR and self.is_count(key):
+            return Role.COUNT
+        if cols == "1":
+            if letter == "\\mu" or key.stem.startswith("\\bar") or (letter == "m" and (rows != "1" or key.sub)):
+                return Role.MEAN
+            if letter in ("x", "X"):
+                return Role.POINT
+            if rows == "1":
+                is_prior = letter in ("\\pi", probabilities.PRIOR) or (letter in ("q", "p", "P", "\\phi", "\\alpha") and "prior" in words)
+                return Role.PRIOR if is_prior else Role.OTHER
+            if re.search(r"\b(means?|centroids?)( vectors?)?\b", words) and "differ" not in words and letter in "cuM":
+                return Role.MEAN
+            return Role.DIRECTION if letter in ("w", "a", "b", "v", "\\beta") and (evidence.transposed or key.bold) else Role.OTHER
+        if rows != cols or re.search("precision|inverse", words) and letter != "\\Sigma" and letter != "S":
+            return Role.OTHER
+        usual = letter in ("S", "\\Sigma") or (letter in "WC" and evidence.inverted)
+        usual |= letter in "BT" and self.evidence[self.key(Name("W"))].inverted
+        return Role.COVARIANCE if usual or re.search("covariance|scatter|dispersion|sums? of squares", words) else Role.OTHER
+
+    def is_between(self, key: Name) -> bool:
+        label = "".join(key.sub).lower()
+        return label in ("b", "between", "bet") or (letter_of(key) == "B" and not label)
+
+    def kind(self, key: Name, shape: Shape, strongest: bool) -> str:
+        """The kind that convention gives a name; or, if `strongest`, the most that its author could plausibly mean."""
+        role, letter, words = self.role(key, shape), letter_of(key), self.evidence[key].words
+        rows, cols = shape
+        if shape == SCALAR:
+            positive = strongest or role is Role.PRIOR or letter in ("\\sigma", "f") or probabilities.is_probability(letter)
+            return "count" if role is Role.COUNT else "positive" if positive else "real"
+        if rows != cols:
+            return f"vector({rows})" if cols == "1" else f"matrix({rows}, {cols})"
+        if role is Role.COVARIANCE:
+            return f"{'psd' if self.is_between(key) and not strongest else 'spd'}({rows})"
+        said = [kind for kind, pattern in _SAID.items() if re.search(pattern, words)]
+        if strongest and letter in ("U", "V", "Q", "P", "R", "O", "\\Gamma", "\\Phi") and self.evidence[key].transposed:
+            said.append("orthogonal")
+        if letter == "\\Lambda" and "precision" not in words:
+            said.append("diagonal")
+        if strongest:
+            said = [kind for kind in said if kind in ("orthogonal", "diagonal")] + ["spd"]
+        return f"{said[0]}({rows})" if said else f"matrix({rows}, {rows})"
+
+
+_SAID = {
+    "orthogonal": r"ortho(gonal|normal)|rotation",
+    "diagonal": r"\bdiagonal",
+    "spd": r"positive.definite|precision",
+    "psd": r"semi-?definite",
+    "symmetric": r"\bsymmetric",
+    "invertible": r"invertible|non-?singular",
+}
