@@ -13,6 +13,7 @@ from symdiscrim.evaluate import FLOAT
 from symdiscrim.formulas import Formula
 from symdiscrim.formulas import confusion as formulas
 
+from .display import Displayed, Table
 from .errors import DataError
 
 CONFIDENCE = 0.95
@@ -95,8 +96,8 @@ def confusion(actual: Any, predicted: Any, classes: Sequence[Any] | None = None)
     return Confusion(labels, np.bincount(rows * size + columns, minlength=size**2).reshape(size, size))
 
 
-@dataclass(frozen=True, eq=False)
-class Confusion:
+@dataclass(frozen=True, eq=False, repr=False)
+class Confusion(Displayed):
     classes: list[Any]
     table: np.ndarray
     """Counts, with a row for each actual class and a column for each predicted one."""
@@ -167,6 +168,10 @@ class Confusion:
             cramers_v=self._value(formulas.cramers_v),
             **(self._for_two_classes() if size == 2 else {}),
         )
+
+    def _tables(self) -> list[Table]:
+        title = f"{self.errors} of {self.n} rows misclassified (actual by predicted)"
+        return [Table(title, [*self.classes, "total"], [*self.classes, "total"], self.counts_with_margins)]
 
     def _for_two_classes(self) -> dict[str, Any]:
         risk = formulas.relative_risk, formulas.relative_risk_variance

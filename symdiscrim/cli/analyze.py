@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import csv
+import io
 import json
 import os
 import re
@@ -78,9 +79,11 @@ def run(args: argparse.Namespace) -> int:
         _make_folder(args.plots)
     for path, content in {**plots, **files}.items():
         write_file(path, content)
+    if new and isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+        sys.stdout.reconfigure(encoding="utf-8")  # a narrower encoding would change the labels in the CSV
     sys.stdout.write(printed)
     if not args.json and (args.output or new):
-        notes = [*analysis.sample.notes, *(f"{args.predict}: {note}" for note in (new.notes if new else ()))]
+        notes = [*analysis.sample.notes, *(f"{args.predict}: {note}" for note in (new.sample.notes if new else ()))]
         for message in [*notes, *(f"Wrote {path}" for path in [*plots, *files])]:
             print(escape.terminal(message), file=sys.stderr)
     return 0

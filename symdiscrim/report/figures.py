@@ -11,16 +11,16 @@ _LONGEST_FRACTION = 40
 
 def number(value: Any, digits: int = 6) -> str:
     """A value to so many significant digits. An exact rational stays exact while it is short enough to read."""
-    if value is None:
+    if value is None or isnan(value):
         return ABSENT
     if isinstance(value, Integral) or (getattr(value, "is_Rational", False) and len(str(value)) <= _LONGEST_FRACTION):
         return str(value)
     if isinstance(value, float):
-        return ABSENT if isnan(value) else "infinite" if isinf(value) else f"{value + 0.0:.{digits}g}"
+        return "infinite" if isinf(value) else f"{value + 0.0:.{digits}g}"
     import mpmath
 
     with mpmath.workdps(digits + 5):
-        return ABSENT if mpmath.isnan(value) else str(mpmath.nstr(mpmath.mpmathify(value), digits)).removesuffix(".0")
+        return str(mpmath.nstr(mpmath.mpmathify(value), digits)).removesuffix(".0")
 
 
 def probability(value: Any) -> str:

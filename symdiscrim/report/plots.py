@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#7f7f7f", "#8c6d31", "#5e3c99", "#bcbd22")
 _MARKERS = "os^Dvp<>"
 _MISTAKE = "#d00000"
-_CUT_STYLES = {"bayes": "-", "midpoint": "--", "zero": ":"}
+_CUT_STYLES: dict[str, Any] = {"bayes": "-", "midpoint": "--", "zero": ":"}
 _OTHER_SCRIPTS = ("Noto Sans CJK JP", "Arial Unicode MS", "Malgun Gothic", "Yu Gothic", "WenQuanYi Micro Hei")
 _WIDTH = 7.5
 _GRID = 150
@@ -107,8 +107,8 @@ def _scores(analysis: Analysis, discriminant: int = 1, density: bool = True) -> 
 
 def _scatter(analysis: Analysis, labels: bool = False) -> Figure:
     """LD1 against LD2, as coloured points or as the groups' labels."""
-    canvas = Figure((_WIDTH, 4.6), layout="constrained")
-    axes, scores, model = canvas.subplots(), _floats(analysis.scores), analysis.model
+    canvas, axes = _one_panel(4.6)
+    scores, model = _floats(analysis.scores), analysis.model
     shown = _shown(analysis)
     _points(analysis, axes, scores[:, :2], analysis.resubstitution.wrong, size=0 if labels else 20)
     for row in np.flatnonzero(shown) if labels else ():
@@ -151,8 +151,8 @@ def _regions(analysis: Analysis, variables: Sequence[str] | None = None) -> Figu
 
 def _boundary(analysis: Analysis) -> Figure:
     """Two groups and the three cuts: among the data if there are two variables, else along the score."""
-    canvas = Figure((_WIDTH, 5.2), layout="constrained")
-    axes, model, scores = canvas.subplots(), analysis.model, _floats(analysis.scores)[:, 0]
+    canvas, axes = _one_panel(5.2)
+    model, scores = analysis.model, _floats(analysis.scores)[:, 0]
     if len(model.variables) == 2:
         points = analysis.design
         x, y, grid = _grid(points)
@@ -174,7 +174,7 @@ def _boundary(analysis: Analysis) -> Figure:
         axes.set(xlabel="LD1", ylabel=f"posterior of {_text(analysis.classes[1])}")
 
     logs = _floats(model.log_posterior(analysis.values))
-    sizes = (4 * np.minimum(1 + np.abs(logs[:, 1] - logs[:, 0]) / np.log(10), 6) ** 0.7) ** 2
+    sizes = 24 * np.minimum(1 + np.abs(logs[:, 1] - logs[:, 0]) / np.log(10), 8)
     shown, wrong = _shown(analysis), analysis.resubstitution.wrong
     for code, label in enumerate(analysis.classes):
         own = shown & (analysis.sample.labels == label)
@@ -193,6 +193,11 @@ _PLOTS: dict[str, Callable[..., Figure]] = {
     "regions": _regions,
     "boundary": _boundary,
 }
+
+
+def _one_panel(height: float) -> tuple[Figure, Any]:
+    canvas = Figure((_WIDTH, height), layout="constrained")
+    return canvas, canvas.subplots()
 
 
 def _points(analysis: Analysis, axes: Any, points: np.ndarray, wrong: np.ndarray, size: float) -> None:

@@ -17,7 +17,7 @@ def source(document: Document, pictures: str = ".", suffix: str = "png") -> str:
     """A whole LaTeX file that includes each picture from the folder `pictures`."""
     parts = [rf"\begin{{center}}\Large {escape.latex(document.title)}\end{{center}}"]
     for section in document.sections:
-        parts.append(rf"\section*{{{escape.latex(section.title)}}}")
+        parts.append(rf"\room{{14}}\section*{{{escape.latex(section.title)}}}")
         parts += [_block(block, pictures, suffix) for block in section.blocks]
     body = "\n\n".join(parts)
     declarations = "".join(rf"\foreign{{{ord(letter):04X}}}" + "\n" for letter in sorted(set(_FOREIGN.findall(body))))
@@ -57,7 +57,7 @@ def _table(grid: Grid) -> str:
     columns = "l" * grid.labels + "r" * (len(grid.header) - grid.labels)
     return "\n".join(
         [
-            rf"\tabletitle{{{min(len(rows), 12)}}}{{{escape.latex(grid.caption)}}}",
+            rf"\room{{{min(len(rows), 10)}}}\textit{{{escape.latex(grid.caption)}}}",
             rf"{{\small\begin{{longtable}}[l]{{{columns}}}",
             rf"\toprule {header} \midrule \endhead",
             *rows,

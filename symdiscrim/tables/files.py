@@ -13,11 +13,10 @@ import numpy as np
 from clevercsv import Detector
 
 from .numbers import decimal_mark
-from .table import TEXT, Table, TableError, folded, listed, quoted
+from .table import Table, TableError, folded, listed, quoted
 
 _OPENING_ROWS = 200
 _OPENING_CHARACTERS = 20_000
-_CELLS_PER_CHUNK = 50_000
 _OTHER_FORMATS = {".xls", ".xlsx", ".xlsm", ".ods", ".numbers", ".sav", ".dta", ".rds", ".rdata", ".parquet", ".gz"}
 
 Record = tuple[int, list[str]]
@@ -54,6 +53,8 @@ def read_table(
 
 def _read(source: str, file: TextIO, decimal: str | None, expect: Collection[str]) -> Table:
     lines = [file.readline().lstrip("\ufeff"), *islice(file, _OPENING_ROWS)]
+    if any("\0" in line for line in lines):
+        raise TableError(f"{source}: there are NUL characters in it; save it as CSV, or try --encoding utf-16")
     separator = _separator(lines)
     records = _records(source, chain(lines, file), separator)
     opening = list(islice(records, _OPENING_ROWS))
@@ -76,7 +77,7 @@ def _read(source: str, file: TextIO, decimal: str | None, expect: Collection[str
         [cells[position] for position in kept],
         rows=np.arange(1, len(numbers) + 1),
         lines=numbers,
-        decimal=decimal or decimal_mark(cells, separator),
+        decimal=decimal or decimal_mark(source, cells, separator),
         decimal_is_given=decimal is not None,
         unnamed=frozenset(names) - frozenset(header),
         notes=(f"Passed over above the header: {skipped}.",) if start else (),
@@ -140,20 +141,22 @@ def _has_row_names(header: list[str], rows: list[list[str]]) -> bool:
 
 
 def _columns(source: str, header: list[str], records: Iterator[Record]) -> tuple[np.ndarray, list[np.ndarray]]:
-    """The line of each row, and the cells by column. Chunks keep few Python strings alive at once."""
-    width = len(header)
+    """The line of each row, and the cells by column. They stream into one array, so few Python strings are alive."""
+    width, lines = len(header), []
     named = max((position for position, name in enumerate(header, 1) if name), default=0)
-    lines, blocks = [], []
-    while chunk := list(islice(records, _CELLS_PER_CHUNK // width + 1)):
-        for line, fields in chunk:
+
+    def rows() -> Iterator[list[str]]:
+        for line, fields in records:
+            lines.append(line)
             if len(fields) == width:
-                continue
-            if len(fields) < named or any(map(str.strip, fields[width:])):
+                yield fields
+            elif len(fields) >= named and not any(map(str.strip, fields[width:])):
+                yield (fields + [""] * width)[:width]
+            else:
                 raise TableError(
                     f"{source}, line {line}: the header has {named} fields, but this line has {len(fields)}: "
                     + quoted(" | ".join(fields))
                 )
-            fields[:] = (fields + [""] * width)[:width]
-        lines.append(np.array([line for line, _ in chunk]))
-        blocks.append(np.array([fields for _, fields in chunk], dtype=TEXT))
-    return np.concatenate(lines), [np.concatenate([block[:, column] for block in blocks]) for column in range(width)]
+
+    cells = np.fromiter(chain.from_iterable(rows()), np.dtypes.StringDType())
+    return np.array(lines), list(cells.reshape(-1, width).T)

@@ -1,13 +1,14 @@
 """Numbers as people type them: decimal commas, grouped thousands, typographic minus signs."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from unicodedata import normalize
 
 import numpy as np
 
-from .table import TEXT, Table, quoted
+from .table import TEXT, Table, TableError, quoted
 
 _MISSING = frozenset({"", "na", "n/a", "nan", "#n/a", "null", "<na>"})
 _MISSING_NUMBER = _MISSING | {".", "?", "-", "–", "—", "none"}
@@ -19,8 +20,8 @@ _NUMBER = {
     for mark, other in _OTHER.items()
 }
 _AMBIGUOUS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
-# A number with something round it, such as 12 kg, 5%, $3, <0.1, (4.5) or a date.
-_DRESSED = re.compile(r"[^\w\s]{0,3}\s?\d[\d.,:/\s'-]*\s?[^\d\s]{0,6}")
+# A number with something round it, such as 12 kg, 5%, $3, <0.1, or (4.5). A date such as 1.2.2024 is none.
+_DRESSED = re.compile(r"(?!\d+\.\d\d?\.)-?([^\w\s.,]{0,3}|[A-Z]{3} )\s?-?\d[\d.,\s']{0,40}([^\d\s]{0,6})")
 _EVIDENCE_CELLS = 20_000
 _LONGEST = 400
 
@@ -44,27 +45,39 @@ def plain(cell: str, mark: str) -> str | None:
     return re.sub(f"[{_OTHER[mark]} '’]", "", text).replace(mark, ".")
 
 
-def decimal_mark(columns: list[np.ndarray], separator: str) -> str | None:
+def decimal_mark(source: str, columns: list[np.ndarray], separator: str) -> str | None:
     """The mark that most numbers need, or None if they read either way."""
-    opening = (cell for column in columns for cell in column[: _EVIDENCE_CELLS // len(columns) + 20].tolist())
-    marked = {cell for cell in opening if "," in cell or "." in cell}
-    if not any("," in cell for cell in marked):
-        return "." if marked else None
+    openings = [column[: _EVIDENCE_CELLS // len(columns) + 20].tolist() for column in columns]
+    marked = {cell for cells in openings for cell in cells if "," in cell or "." in cell}
     point, comma = (sum(plain(cell, mark) is not None for cell in marked) for mark in ".,")
-    if point == comma:
-        return "," if separator == ";" and comma else None
-    return "." if point > comma else ","
+    if point != comma:
+        return "." if point > comma else ","
+    if separator != ";":
+        return None
+    # Semicolons go with either mark. Three decimals in every cell are decimals, but 1.200 beside 900 may be thousands.
+    for cells in openings:
+        doubtful = next(filter(_AMBIGUOUS.fullmatch, cells), None)
+        if doubtful and any(cell.strip().isdigit() for cell in cells):
+            raise TableError(f"{source}: {_either_way(doubtful)}")
+    return "," if any("," in cell and is_number(cell) for cell in marked) else None
+
+
+def _either_way(cell: str) -> str:
+    return (
+        f"{quoted(cell)} could have a decimal mark or a thousands separator; "
+        "name the decimal mark with --decimal . or --decimal ,"
+    )
 
 
 def holds_numbers(cells: np.ndarray) -> bool:
     """Whether the column is meant as numbers. One number in it is enough, so that a typo never makes it nominal."""
     if cells.dtype != TEXT:
         return True
-    if _is_number(cells[0]):
+    if is_number(cells[0]):
         return True
     distinct = {cell for cell in set(cells.tolist()) if not is_missing(cell)}
-    dressed = sum(_DRESSED.fullmatch(cell.strip()) is not None for cell in distinct)
-    return any(map(_is_number, distinct)) or 2 * dressed > len(distinct)
+    dresses = Counter(found.groups() for cell in distinct if (found := _DRESSED.fullmatch(cell.strip())))
+    return any(map(is_number, distinct)) or 2 * max(dresses.values(), default=0) > len(distinct)
 
 
 def floats(table: Table, name: str) -> np.ndarray:
@@ -90,12 +103,7 @@ def decimals(table: Table, name: str) -> list[str]:
         if number is None:
             raise table.error(name, row, _problem(cell, mark, cells))
         if not thousands and _OTHER[mark] in cell and _AMBIGUOUS.fullmatch(cell.strip()):
-            raise table.error(
-                name,
-                row,
-                f"{quoted(cell)} could have a decimal mark or a thousands separator; "
-                "name the decimal mark with --decimal . or --decimal ,",
-            )
+            raise table.error(name, row, _either_way(cell))
     return [number for number in numbers if number is not None]
 
 
@@ -104,7 +112,7 @@ def missing_value(cell: str) -> str:
     return f"the value is missing{shown}; fill it in, or leave such rows out with --drop-missing"
 
 
-def _is_number(cell: str) -> bool:
+def is_number(cell: str) -> bool:
     return any(plain(cell, mark) is not None for mark in ".,")
 
 
@@ -123,9 +131,9 @@ def _without_python_loop(cells: np.ndarray, mark: str | None) -> np.ndarray | No
 def _problem(cell: str, mark: str, column: Iterable[str]) -> str:
     if cell.strip().casefold() in _MISSING_NUMBER:
         return missing_value(cell)
-    if _is_number(cell):
+    if is_number(cell):
         return f"{quoted(cell)} does not have the table's decimal mark, which is {mark!r}"
-    among = "but others in the column are" if any(map(_is_number, column)) else "though it starts like one"
+    among = "but others in the column are" if any(map(is_number, column)) else "though it has one in it"
     return (
         f"{quoted(cell)} is not a number, {among}; correct it, leave the column out with --exclude, "
         "or name it with --nominal if it holds categories"

@@ -13,7 +13,7 @@ from . import numbers
 from .table import TEXT, Table, TableError, folded, listed, quoted
 
 _IDENTIFIER = re.compile(
-    r"(?i:(.*[\W_])?id|id[\W_].*|unnamed: \d+|no\.?|nr\.?|[#№]|idx|index|obs|subject"
+    r"(?i:(.*[\W_])?id|id[\W_].*|unnamed: \d+|no\.?|nr\.?|[#№]|idx|index|obs|subject|номер|番号|번호"
     r"|(row|case)(.?(names?|no|nr|number))?)|.*[a-z](ID|Id)"
 )
 _SUMMARY = re.compile(r"(grand |sub)?totals?|sum|mean|average", re.IGNORECASE)
@@ -136,7 +136,7 @@ def _no_predictor(table: Table, name: str) -> str | None:
 
 
 def _is_constant_text(cells: np.ndarray) -> bool:
-    return cells.dtype == TEXT and numbers.plain(cells[0], ".") is None and bool((cells == cells[0]).all())
+    return cells.dtype == TEXT and not numbers.is_number(cells[0]) and bool((cells == cells[0]).all())
 
 
 def _numbers_rows(name: str, cells: np.ndarray) -> bool:
@@ -149,7 +149,7 @@ def _numbers_rows(name: str, cells: np.ndarray) -> bool:
         return _IDENTIFIER.fullmatch(name) is not None and len(set(cells.tolist())) == len(cells)
     if _IDENTIFIER.fullmatch(name) and (values == np.round(values)).all():
         return 2 * len(np.unique(values)) > len(values)
-    return values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+    return (values[0] in (0, 1) or len(values) >= 10) and bool((np.diff(values) == 1).all())
 
 
 def _complete(table: Table, is_numeric: dict[str, bool], as_typed: Collection[str], notes: list[str]) -> Table:

@@ -75,8 +75,8 @@ def _linear_parts(analysis: Analysis) -> dict[str, Any]:
             **_attributes(model, "standardized structure structure_total"),
         },
     }
-    if analysis.settings.exact:
-        parts["characteristic_polynomial"] = str(model.characteristic_polynomial().as_expr())
+    if analysis.characteristic_polynomial:
+        parts["characteristic_polynomial"] = analysis.characteristic_polynomial
         parts["exact_eigenvalues"] = list(map(str, model.exact_eigenvalues()))
     return parts
 

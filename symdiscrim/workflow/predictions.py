@@ -12,7 +12,7 @@ import numpy as np
 from symdiscrim.report import escape, write_html, write_text
 from symdiscrim.report.document import Document, Grid, Section
 from symdiscrim.report.figures import counted, number
-from symdiscrim.tables import Table
+from symdiscrim.tables import Sample
 
 from .export import plain
 
@@ -22,12 +22,11 @@ _ROWS_PER_CHUNK = 10_000
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Predictions:
-    table: Table
+    sample: Sample
     classes: list[Any]
     predicted: np.ndarray
     posterior: np.ndarray
     scores: np.ndarray | None
-    notes: tuple[str, ...]
     digits: int | None
 
     def columns(self) -> dict[str, np.ndarray]:
@@ -36,7 +35,7 @@ class Predictions:
         added |= {f"posterior_{label}": column for label, column in zip(self.classes, self.posterior.T, strict=True)}
         added |= {f"LD{k}": column for k, column in enumerate(() if self.scores is None else self.scores.T, 1)}
         prefix = ""
-        while any(prefix + name in self.table.names for name in added):
+        while any(prefix + name in self.sample.table.names for name in added):
             prefix += "new_"
         return {prefix + name: column for name, column in added.items()}
 
@@ -44,14 +43,19 @@ class Predictions:
         """The table as it was typed, and the new columns. No cell is one that a spreadsheet would run."""
         file = io.StringIO()
         writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(map(escape.csv_cell, [*self.table.names, *self.columns()]))
+        writer.writerow(map(escape.csv_cell, [*self.sample.table.names, *self.columns()]))
         writer.writerows(self._rows())
         return file.getvalue()
 
     def to_dict(self) -> dict[str, Any]:
         labels = [str(label) for label in self.predicted]
-        found = {"rows": self.table.rows, "predicted": labels, "posterior": self.posterior, "scores": self.scores}
-        return dict(plain({**found, "notes": self.notes}, self.digits))
+        found = {
+            "rows": self.sample.table.rows,
+            "predicted": labels,
+            "posterior": self.posterior,
+            "scores": self.scores,
+        }
+        return dict(plain({**found, "notes": self.sample.notes}, self.digits))
 
     def __repr__(self) -> str:
         return write_text.terminal(self._document()).rstrip()
@@ -60,16 +64,25 @@ class Predictions:
         return write_html.fragment(self._document())
 
     def _rows(self) -> Iterator[tuple[Any, ...]]:
-        predicted, *figures = self.columns().values()
-        for start in range(0, len(self.table), _ROWS_PER_CHUNK):
+        table, (predicted, *figures) = self.sample.table, self.columns().values()
+        numeric = {table.find(name) for name in self.sample.variables if not self.sample.is_nominal(name)}
+        for start in range(0, len(table), _ROWS_PER_CHUNK):
             rows = slice(start, start + _ROWS_PER_CHUNK)
-            texts = [map(escape.csv_cell, map(str, column[rows].tolist())) for column in [*self.table.cells, predicted]]
-            yield from zip(*texts, *(plain(column[rows], self.digits) for column in figures), strict=True)
+            typed = [
+                column[rows].tolist() if name in numeric else _defused(column[rows])
+                for name, column in zip(table.names, table.cells, strict=True)
+            ]
+            computed = [plain(column[rows], self.digits) for column in figures]
+            yield from zip(*typed, _defused(predicted[rows]), *computed, strict=True)
 
     def _document(self) -> Document:
         columns = self.columns()
-        first = islice(zip(self.table.rows, *columns.values(), strict=True), _ROWS_SHOWN)
+        first = islice(zip(self.sample.table.rows, *columns.values(), strict=True), _ROWS_SHOWN)
         rows = [[str(row), str(label), *map(number, figures)] for row, label, *figures in first]
-        title = "All rows" if len(rows) == len(self.table) else f"The first {len(rows)}"
+        title = "All rows" if len(rows) == len(self.sample.table) else f"The first {len(rows)}"
         grid = Grid("", ["row", *columns], rows, labels=2)
-        return Document(f"Predictions for {counted(len(self.table), 'row')}", [Section(title, [grid])])
+        return Document(f"Predictions for {counted(len(self.sample.table), 'row')}", [Section(title, [grid])])
+
+
+def _defused(cells: np.ndarray) -> Iterator[str]:
+    return map(escape.csv_cell, map(str, cells.tolist()))

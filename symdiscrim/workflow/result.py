@@ -33,7 +33,7 @@ class Unavailable:
         return False
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Estimate:
     """Some rows of the sample, classified in one way."""
 
@@ -53,6 +53,12 @@ class Estimate:
     @property
     def misclassified(self) -> list[int]:
         return list(self.rows[self.wrong].tolist())
+
+    def __repr__(self) -> str:
+        return repr(self.confusion)
+
+    def _repr_html_(self) -> str:
+        return self.confusion._repr_html_()
 
 
 @dataclass(frozen=True)
@@ -83,6 +89,13 @@ class Analysis:
         self.classes: list[Any] = np.asarray(self.model.classes).tolist()
 
     @cached_property
+    def digits(self) -> int:
+        """The digits that the report prints: those asked for, or six, or more for data that lies far from zero."""
+        numeric = [column for column in self.sample.columns.values() if column.dtype.kind == "f"]
+        remoteness = [abs(column[0]) / spread for column in numeric if (spread := np.ptp(column))]
+        return self.settings.digits or min(15, 5 + int(np.log10(max([10, *remoteness]))))
+
+    @cached_property
     def box_m(self) -> Any:
         return _or_unavailable(self.model.box_m)
 
@@ -109,6 +122,13 @@ class Analysis:
     @cached_property
     def backward(self) -> Any:
         return _or_unavailable(lambda: self._stepwise("backward"))
+
+    @cached_property
+    def characteristic_polynomial(self) -> str | None:
+        """That of W⁻¹B, written out, where it is exact. Standardising takes roots, so it is not."""
+        if self.settings.method == "lda" and self.settings.exact and not self.settings.standardize:
+            return str(self.model.characteristic_polynomial().as_expr())
+        return None
 
     @cached_property
     def scores(self) -> np.ndarray | None:
@@ -162,7 +182,7 @@ class Analysis:
         values = {name: column for name, column in self.settings.values(sample).items() if name in self.values}
         scores = None if self.scores is None else self.model.scores(values)
         predicted, posterior = self.model.predict(values), self.model.posterior(values)
-        return Predictions(sample.table, self.classes, predicted, posterior, scores, sample.notes, self.settings.digits)
+        return Predictions(sample, self.classes, predicted, posterior, scores, self.settings.digits)
 
     def plot(self, name: str, **options: Any) -> Any:
         """A matplotlib figure: "scores", "scatter", "regions" or "boundary"."""

@@ -54,5 +54,5 @@ class Settings:
             # A label reads the same whether it was given as 1 or as "1".
             classes = {str(label): label for label in set(labels.tolist())}
             priors = {classes.get(str(label), label): prior for label, prior in priors.items()}
-        options = {"standardize": self.standardize, "digits": self.digits, "exact": self.exact}
+        options: dict[str, Any] = {"standardize": self.standardize, "digits": self.digits, "exact": self.exact}
         return METHODS[self.method](columns, labels, priors, nominal=list(nominal), **options)

@@ -56,6 +56,7 @@ SAME = {
     "typographic minus": CLEAN.replace("-", "−"),
     "labels with a point": lines(HEADER, *(row + ".0" for row in ROWS)),
     "a column of names": lines(HEADER + ",firm", *(f"{row},Firm {n} Ltd" for n, row in enumerate(ROWS))),
+    "a column of dates": lines(HEADER + ",filed", *(f"{row},{1950 + n}-01-31" for n, row in enumerate(ROWS))),
     "a constant remark": lines(HEADER + ",checked", *(row + ",yes" for row in ROWS)),
 }
 
@@ -85,6 +86,7 @@ REFUSED = {
     "units in every cell": (lines("w,y", "1 kg,a", "2 kg,a", "1 kg,b", "2 kg,b"), r"line 2, column 'w': '1 kg'"),
     "percentages": (lines("w,y", "1%,a", "2%,a", "3%,b", "4%,b"), r"line 2, column 'w': '1%'"),
     "thousands or decimals": (lines("w,y", '"1,200",a', '"2,350",a', '"3,100",b'), r"line 2, .*--decimal"),
+    "thousands or decimals with semicolons": (lines("w;y", "900;a", "1.200;b"), r"'1.200' could have .*--decimal"),
     "missing label": (lines(HEADER, ROWS[0][:-1], *ROWS[1:]), r"line 2, column 'y': the value is missing"),
     "NA label": (lines(HEADER, ROWS[0][:-1] + "NA", *ROWS[1:]), r"line 2, column 'y': .*--nominal"),
     "short row": (CLEAN.replace("1.513,", ""), r"line 3: the header has 6 fields, but this line has 5"),
@@ -94,6 +96,7 @@ REFUSED = {
     "units row": (lines(HEADER, "no,%,%,%,%,code", *ROWS), r"line 2, column 'x1': '%'"),
     "same name twice": (CLEAN.replace("x2", "x1"), r"2 columns are called 'x1'"),
     "no such column": (CLEAN.replace(",y", ",fate"), r"no column 'y'; the columns are 'ID', 'x1'"),
+    "binary": (CLEAN.replace("x1", "x\0"), r"NUL characters"),
     "header only": (HEADER, r"no rows of data"),
     "empty": ("", r"the file is empty"),
 }
@@ -148,6 +151,11 @@ def test_nominal_columns(sample):
     assert found.columns["code"].tolist() == ["1", "2", "3", "1"]
     assert found.labels.tolist() == ["NA", "NA", "EU", "EU"]
     assert "Column 'sex' is nominal, with the levels 'f', 'm'." in found.notes
+
+
+@pytest.mark.parametrize("levels", [("1st", "2nd", "3rd"), ("18-25", "26-64", "65+")])
+def test_categories_with_digits_in_them(sample, levels):
+    assert sample(lines("band,y", *(f"{level},{y}" for level in levels for y in "ab"))).is_nominal("band")
 
 
 def test_rows_are_dropped_only_on_request_and_listed(sample):

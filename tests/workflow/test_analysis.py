@@ -56,6 +56,11 @@ def test_what_does_not_exist_is_said_and_the_rest_still_comes():
     json.dumps(found, allow_nan=False)
 
 
+def test_means_far_from_zero_are_printed_apart():
+    text = sd.analyze({"x": 1e9 + np.array([1, 3, 2, 5, 7, 9.0]), "g": list("aaabbb")}, "g").text()
+    assert "1000000002  1000000007" in text
+
+
 def test_equal_means_have_no_cutoff():
     analysis = sd.analyze({"x": [1, 3, 2, 0, 4, 2], "g": list("aaabbb")}, "g")
     assert "cutoffs" in analysis.to_dict()["unavailable"]
@@ -110,3 +115,20 @@ def test_rows_keep_their_numbers_when_others_are_dropped():
 def test_bad_options(options):
     with pytest.raises(sd.DataError):
         sd.analyze(datasets.path("finance"), "y", **options)
+
+
+HARD = [json.loads(line) for line in (REFERENCE.parent / "cases/numeric.jsonl").read_text().splitlines()]
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("case", HARD, ids=lambda case: case["id"])
+def test_hard_data_gives_a_whole_report_or_a_data_error(case):
+    def analyze():
+        return sd.analyze(np.array(case["X"], float), case["y"], method=case["method"], priors=case["priors"])
+
+    if "error" in case:
+        pytest.raises(sd.DataError, analyze)
+    else:
+        analysis = analyze()
+        assert "nan" not in analysis.text().split()
+        assert json.loads(json.dumps(analysis.to_dict(), allow_nan=False))["n"] == len(case["y"])

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ..document import Grid
@@ -14,15 +16,10 @@ if TYPE_CHECKING:
 SIGNIFICANT = 0.05
 
 
-def digits(analysis: Analysis) -> int:
-    """How many digits the figures of the fit are printed to."""
-    return analysis.settings.digits or 6
-
-
 def matrix(
     analysis: Analysis, caption: str, rows: Iterable[Any], columns: Iterable[Any], values: Iterable[Iterable[Any]]
 ) -> Grid:
-    return labelled(caption, rows, columns, values, lambda value: number(value, digits(analysis)))
+    return labelled(caption, rows, columns, values, partial(number, digits=analysis.digits))
 
 
 def labelled(
@@ -37,4 +34,5 @@ def labelled(
 
 
 def absent(what: str, missing: Any) -> str:
-    return f"{what} does not exist for these data: {missing.reason.rstrip('.')}."
+    cause = re.sub(r"^[^:]*(does not exist|there are no cut-offs): ", "", missing.reason)
+    return f"{what} does not exist for these data: {cause}."

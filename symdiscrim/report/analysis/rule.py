@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from ..document import Block, Grid, Lines, Section
 from ..figures import linear, number, probability
 from ..pictures import CUT_NAMES
-from .common import absent, digits, matrix
+from .common import absent, matrix
 
 if TYPE_CHECKING:
     from symdiscrim.workflow import Analysis
@@ -69,16 +69,16 @@ def _canonical(analysis: Analysis) -> list[Block]:
     ]
     if analysis.settings.priors is not None:
         blocks.append("The given priors weight the groups here, as in MASS. They do not enter the tests.")
-    if analysis.settings.exact:
-        polynomial = str(model.characteristic_polynomial().as_expr()).replace("**", "^")
+    if analysis.characteristic_polynomial:
+        polynomial = analysis.characteristic_polynomial.replace("**", "^")
         blocks += ["The eigenvalues are roots of the characteristic polynomial:", Lines([polynomial])]
     if not test:
         return [*blocks, absent("Bartlett's test", test)]
     rows = [
         [
             f"from LD{k}",
-            number(wilks, digits(analysis)),
-            number(statistic, digits(analysis)),
+            number(wilks, analysis.digits),
+            number(statistic, analysis.digits),
             number(df),
             probability(p),
         ]
@@ -94,23 +94,21 @@ def _coefficients(analysis: Analysis) -> list[Block]:
     model, axes, names = analysis.model, _axes(analysis), analysis.model.variables
     raw = "Raw coefficients; scores have variance 1 within groups, and are zero at the prior-weighted mean"
     written = [
-        f"{axis} = {linear(column, names, constant, digits(analysis))}"
+        f"{axis} = {linear(column, names, constant, analysis.digits)}"
         for axis, column, constant in zip(axes, model.scaling.T, model.constants, strict=True)
     ]
     centred = [
-        f"({name}\xa0{'+' if c < 0 else '-'}\xa0{number(abs(c), digits(analysis))})"
+        f"({name}\xa0{'+' if c < 0 else '-'}\xa0{number(abs(c), analysis.digits)})"
         for name, c in zip(names, model.centre, strict=True)
     ]
     written += [
-        f"{axis} = {linear(column, centred, 0, digits(analysis))}"
+        f"{axis} = {linear(column, centred, 0, analysis.digits)}"
         for axis, column in zip(axes, model.scaling.T, strict=True)
     ]
+    in_full: list[Block] = ["Written out, with a constant and in centred variables:", Lines(written)]
     return [
         matrix(analysis, raw, [*names, "(constant)"], axes, [*model.scaling, model.constants]),
-        *(
-            ["Written out, with a constant and in centred variables:", Lines(written)]
-            * (len(names) <= _MOST_TERMS_WRITTEN_OUT)
-        ),
+        *(in_full if len(names) <= _MOST_TERMS_WRITTEN_OUT else []),
         matrix(analysis, "Standardised coefficients, for comparing variables", names, axes, model.standardized),
         matrix(analysis, "Structure: correlations with the scores, within groups", names, axes, model.structure),
         matrix(analysis, "Structure: correlations with the scores, over all rows", names, axes, model.structure_total),
@@ -121,7 +119,7 @@ def _coefficients(analysis: Analysis) -> list[Block]:
 def _cutoffs(analysis: Analysis) -> list[Block]:
     if not analysis.cuts:
         return [] if analysis.cutoffs is None else [absent("A cut-off", analysis.cutoffs)]
-    model, places = analysis.model, digits(analysis)
+    model, places = analysis.model, analysis.digits
     rows = [
         [CUT_NAMES[name], number(cut.score, places), number(cut.offset, places), str(cut.errors)]
         for name, cut in analysis.cuts.items()

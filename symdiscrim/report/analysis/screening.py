@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from ..document import Block, Grid, Lines
 from ..figures import ABSENT, counted, number, percent, probability
 from .classification import estimates
-from .common import SIGNIFICANT, absent, digits, matrix
+from .common import SIGNIFICANT, absent, matrix
 
 if TYPE_CHECKING:
     from symdiscrim.workflow import Analysis
@@ -64,7 +64,7 @@ def groups(analysis: Analysis) -> list[Block]:
 
 
 def covariances(analysis: Analysis) -> list[Block]:
-    test, places = analysis.box_m, digits(analysis)
+    test, places = analysis.box_m, analysis.digits
     if not test:
         return [absent("Box's M", test)]
     rows = [
@@ -81,7 +81,7 @@ def covariances(analysis: Analysis) -> list[Block]:
 
 
 def means(analysis: Analysis) -> list[Block]:
-    test, places = analysis.univariate, digits(analysis)
+    test, places = analysis.univariate, analysis.digits
     blocks: list[Block] = []
     if test:
         ranked = sorted(
