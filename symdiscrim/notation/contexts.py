@@ -5,27 +5,28 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from ..terms import ONE, SCALAR, Context, Declaration, Definition, Kind, Op, Range, Shape, Term, build, symbols, unfold
 from . import references, statements
-from .cursor import Stretch
+from .cursor import Cursor, Stretch
 from .errors import IllShaped, NotationError, Span, UndeclaredName
-from .limits import check_growth
+from .limits import check_growth, check_length, check_size
 from .names import Name, Written, is_plain, read_name, scan_declared
 from .reader import Reader
 from .reading import UnknownSize, read_whole, reading_of
-from .scope import SLOT, same_name, without
+from .replacing import SelfReference, declaration_of, parts_of, with_declaration, with_definition
+from .scope import SLOT, without
 from .series import index_name
+from .tokens import tokenize
 
 _SIZE_COUNTS = {Kind.REAL: 0, Kind.POSITIVE: 0, Kind.COUNT: 0, Kind.MATRIX: 2, Kind.RANDOM: 2}
 _KEYWORD = re.compile(r"\s*(let|define|assume)(?![A-Za-z])", re.IGNORECASE)
 _FOR = re.compile(r",?(?<=[\s),])for\s+(?:all\s+)?(?=[^{}]*\.\.)")
 _RANGE = re.compile(
-    r"\s*(?P<index>[^\s,=]+(?:, ?[^\s,=]+){0,5}?)\s*(?:\sin\s|\\in\b|∈|=)"
-    r"\s*(?P<low>[^.]+?)\s*\.\.\.?\s*(?P<high>(?:[^,{}]|\{[^{}]*\})+)(?:,|$)"
+    r"\s*+(?P<index>[^\s,=]+(?:, ?[^\s,=]+){0,5}?)\s*(?:\sin\s|\\in\b|∈|=)"
+    r"(?P<low>[^.]++)\.\.\.?(?P<high>(?:[^,{}]|\{[^{}]*+\})++)(?:,|$)"
 )
-_KIND = re.compile(r"\s*(?P<kind>[A-Za-z]+)\s*(?:\((?P<arguments>.*)\))?[\s.,;]*", re.DOTALL)
+_KIND = re.compile(r"\s*(?P<kind>[A-Za-z]+)\s*+(?:\((?P<arguments>.*)\))?[\s.,;]*", re.DOTALL)
 
 
 def read_context(lines: Iterable[str], base: Context | None = None, origin: str = "") -> Context:
@@ -38,45 +39,6 @@ def read_context(lines: Iterable[str], base: Context | None = None, origin: str 
     return context
 
 
-def _mentions(terms: Iterable[Term | None], name: str) -> bool:
-    return any(item.data == name for term in terms if term for item in symbols(term))
-
-
-def _parts(declaration: Declaration) -> list[Term]:
-    return [*declaration.symbol.args, *declaration.moments, *[part for item in declaration.ranges for part in item]]
-
-
-def _is_used(context: Context, name: str) -> bool:
-    parts = [part for item in context.declarations.values() for part in _parts(item)]
-    return _mentions([*parts, *context.assumptions, *[item.body for item in context.definitions.values()]], name)
-
-
-def _forget(context: Context, spelling: str) -> Context:
-    """The context without a name, and without all that was said in terms of it."""
-    old = _declared(context, spelling)
-    context = without(context, spelling)
-    if old is None:
-        return context
-    context = replace(
-        context,
-        definitions={
-            label: item
-            for label, item in context.definitions.items()
-            if item.body is None or not _mentions([item.body, *item.parameters], old.name)
-        },
-        assumptions=tuple(item for item in context.assumptions if not _mentions([item], old.name)),
-    )
-    for item in list(context.declarations.values()):
-        if _mentions(_parts(item), old.name):
-            context = _forget(context, item.name)
-    return context
-
-
-def _declared(context: Context, spelling: str) -> Declaration | None:
-    name = read_name(spelling)
-    return next((item for key, item in context.declarations.items() if same_name(read_name(key), name)), None)
-
-
 class _Line:
     """One context line. Its parts are read with the rest blanked out, so that places stay those of the line."""
 
@@ -86,22 +48,29 @@ class _Line:
         self.origin = origin
         self.ranges: list[Range] = []
 
+    def blanked(self, span: Span) -> str:
+        return " " * span[0] + self.text[slice(*span)]
+
     def reader(self, span: Span) -> Reader:
-        reader = Reader(" " * span[0] + self.text[slice(*span)], self.context)
+        reader = Reader(self.blanked(span), self.context)
         reader.bound = [item.value.data for item in self.ranges]
         if not reader.tokens:
             raise NotationError("something is missing here", span)
         return reader
 
     def read(self) -> Context:
+        check_length(self.text)
         keyword = _KEYWORD.match(self.text)
         if not keyword:
             raise NotationError("a context line starts with let, define or assume", (0, len(self.text)))
         clause = _FOR.search(self.text)
         body = keyword.end(), clause.start() if clause else len(self.text)
-        if clause:
-            self.read_ranges(clause.end())
-        {"let": self.let, "define": self.define, "assume": self.assume}[keyword[1].lower()](body)
+        try:
+            if clause:
+                self.read_ranges(clause.end())
+            {"let": self.let, "define": self.define, "assume": self.assume}[keyword[1].lower()](body)
+        except SelfReference:
+            raise NotationError("a name cannot be given in terms of itself", body) from None
         return self.context
 
     def read_ranges(self, position: int) -> None:
@@ -125,6 +94,9 @@ class _Line:
 
     def count(self, span: Span) -> Term:
         """A size or the end of a range. Each unknown name in it becomes a count."""
+        known = self.context.declarations.get(self.text[slice(*span)].strip())
+        if known and known.kind is Kind.COUNT and not known.ranges:
+            return known.symbol
         while True:
             reader = self.reader(span)
             try:
@@ -132,10 +104,12 @@ class _Line:
                 break
             except UndeclaredName as error:
                 reader = self.reader((error.start, error.end))
-                spelling, indices = self.spelling(reader, scan_declared(reader), 0, reader.bound)
-                if _declared(self.context, spelling):
+                spelling, indices = self.declared_name(reader)
+                if declaration_of(self.context, spelling):
                     raise
                 self.declare(build.symbol(spelling, SCALAR, indices), Kind.COUNT, span)
+                if spelling == self.text[slice(*span)].strip():
+                    return build.symbol(spelling)
         if term.op is Op.NAMED and not self.is_size(unfold(term)):
             if term.args[1:] or not term.is_scalar:
                 raise NotationError("a size or the end of a range must be a count", span)
@@ -191,31 +165,14 @@ class _Line:
         indices = symbol.args[2:]
         ranges = tuple(item for item in self.ranges if item.value in indices)
         declaration = Declaration(symbol, kind, ranges, tuple(moments), self.origin)
-        loose = {index for part in _parts(declaration) for index in part.free_indices} - set(indices)
+        loose = {index for part in parts_of(declaration) for index in part.free_indices} - set(indices)
         if loose or len(set(indices)) < len(indices):
             raise NotationError("a name must carry each index that it depends on, once", span)
-        if _mentions(_parts(declaration), symbol.data):
-            raise NotationError(f"{symbol!r} is declared in terms of itself", span)
-        old = _declared(self.context, symbol.data)
-        if old and old.at(indices).shape == symbol.shape and _is_used(self.context, old.name):
-            stays_count = old.kind is Kind.COUNT and kind in (Kind.REAL, Kind.POSITIVE)
-            symbol = build.symbol(old.name, symbol.shape, indices)
-            declaration = replace(declaration, symbol=symbol, kind=Kind.COUNT if stays_count else kind)
-            if all(
-                item.data in list(self.context.declarations)[: list(self.context.declarations).index(old.name)]
-                for part in _parts(declaration)
-                for item in symbols(part)
-            ):
-                self.context = self.context.declare(declaration)
-                return
-        context = _forget(self.context, symbol.data)
-        for spelling in [*context.declarations, *context.definitions] if len(indices) == 1 else []:
-            name = read_name(spelling)
-            if "".join(name.sub).isdigit() and name._replace(sub=(SLOT,)) == read_name(symbol.data):
-                context = _forget(context, spelling)
-        if any(item.data not in context.declarations for part in _parts(declaration) for item in symbols(part)):
-            raise NotationError(f"{symbol!r} is declared in terms of itself", span)
-        self.context = context.declare(declaration)
+        self.context = with_declaration(self.context, declaration)
+
+    def declared_name(self, reader: Reader) -> tuple[str, list[Term]]:
+        start = reader.position
+        return self.spelling(reader, scan_declared(reader), start, reader.bound)
 
     def let(self, span: Span) -> None:
         colon = self.text.rfind(":", *span)
@@ -225,9 +182,8 @@ class _Line:
         reader = self.reader((span[0], colon))
         used: set[Term] = set()
         for part in reader.split(Stretch(0, reader.stop)):
-            spelling, indices = reader.within(part, lambda r: self.spelling(r, scan_declared(r), part.low, r.bound))  # noqa: B023
+            spelling, indices = reader.within(part, self.declared_name)
             symbol = build.symbol(spelling, shape, indices)
-            check_growth(symbol, span)
             self.declare(symbol, kind, reader.span(part), moments)
             used.update(indices)
         for item in self.ranges:
@@ -241,8 +197,8 @@ class _Line:
         kind = Kind(match["kind"].lower())
         spans = []
         if match["arguments"]:
-            reader = self.reader(match.span("arguments"))
-            spans = [reader.span(part) for part in reader.split(Stretch(0, reader.stop), [",", r"\times"])]
+            cursor = Cursor(tokenize(self.blanked(match.span("arguments"))))
+            spans = [cursor.span(part) for part in cursor.split(Stretch(0, cursor.stop), [",", r"\times"])]
         wanted = _SIZE_COUNTS.get(kind, 1)
         if len(spans) != wanted:
             example = r"(\mu, \Sigma)" if kind is Kind.RANDOM else ("", "(p)", "(m, n)")[wanted]
@@ -250,6 +206,8 @@ class _Line:
         if kind is Kind.RANDOM:
             return kind, *self.moments(match.span("arguments"))
         sizes = [build.size(self.count(part)) for part in spans] or [ONE]
+        for size in sizes:
+            check_size(size, span)
         return kind, (sizes[0], ONE if kind is Kind.VECTOR else sizes[-1]), []
 
     def moments(self, span: Span) -> tuple[Shape, list[Term]]:
@@ -307,24 +265,11 @@ class _Line:
         spelling, indices = self.spelling(head, written, 0, letters)
         if len(set(indices + parameters)) < len(indices + parameters):
             raise NotationError("each parameter must have a name of its own", span)
-        old = _declared(self.context, spelling)
-        if old and body and not parameters and old.at(indices).shape == body.shape and _is_used(self.context, old.name):
-            self.context = self.context.assume(build.relation(Op.EQ, old.at(indices), body))
-            return
         label = spelling + (f"({', '.join(SLOT * len(parameters))})" if parameters else "")
-        if not parameters:
-            self.context = _forget(self.context, spelling)
-        else:
-            others = {
-                key: item
-                for key, item in self.context.definitions.items()
-                if not same_name(read_name(key), read_name(spelling))
-            }
-            self.context = replace(self.context, definitions=others)
-        if body and any(item.data not in self.context.declarations for item in symbols(body)):
-            raise NotationError(f"{name.latex()} is defined in terms of itself", span)
         source = self.text[slice(*body_span)].strip()
-        self.context = self.context.define(Definition(label, (*indices, *parameters), body, source, self.origin))
+        self.context = with_definition(
+            self.context, Definition(label, (*indices, *parameters), body, source, self.origin)
+        )
 
     def index_candidates(self, name: Name, body_span: Span) -> list[str]:
         """The small letters in a name's scripts that stand in a script of the body too, or that `for` gives."""
@@ -343,7 +288,7 @@ class _Line:
                 return term
         except UndeclaredName:
             pass
-        return build.symbol(head.within(part, lambda r: self.spelling(r, scan_declared(r), part.low, []))[0])
+        return build.symbol(head.within(part, self.declared_name)[0])
 
     def body(self, span: Span, letters: Sequence[str], name: Name) -> Term:
         """The letters are read as indices where they stand in a script, and elsewhere unless they are declared."""
@@ -353,7 +298,7 @@ class _Line:
             term = self.whole(reader, Reader.expression, choose_sizes=False)
         except UndeclaredName as error:
             if error.name == name:
-                raise NotationError(f"{name.latex()} is defined in terms of itself", (error.start, error.end)) from None
+                raise SelfReference from None
             raise
         if term.is_statement:
             raise NotationError("a definition needs a value, not a relation", span)

@@ -119,6 +119,8 @@ class Cursor:
 
     def split(self, stretch: Stretch, separators: Collection[str] = (",",)) -> list[Stretch]:
         """The parts between the separators that stand outside all brackets."""
+        if not any(token.text in separators for token in self.tokens[stretch.low : stretch.high]):
+            return [stretch]
         parts, low, depth = [], stretch.low, 0
         for position in range(*stretch):
             text = self.tokens[position].text

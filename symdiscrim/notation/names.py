@@ -43,6 +43,7 @@ def _joined(texts: tuple[str, ...]) -> str:
     return "".join(spaced)
 
 
+@lru_cache(maxsize=4096)
 def is_plain(spelling: str) -> bool:
     """Whether a spelling is safe to print: its braces match, and it has no command but those of names."""
     commands = set(re.findall(r"\\(?:[A-Za-z]+|.|$)", spelling))

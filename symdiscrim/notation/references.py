@@ -5,12 +5,13 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..terms import ONE, ZERO, Declaration, Definition, Op, Term, build
+from ..terms import ONE, ZERO, Declaration, Definition, Op, Term, build, symbols
 from ..terms import Kind as DeclaredKind
 from . import calculus, functions
 from . import spellings as known
 from .cursor import Stretch
 from .errors import NotationError, TooLarge, UndeclaredName, Unsupported
+from .limits import check_size
 from .names import PRIME, Name, Written, flatten, letter_run, scan_name, scan_scripts
 from .scope import SLOT, Entry, without
 from .series import index_name
@@ -251,7 +252,7 @@ def _as_built_in(reader: Reader, written: Written, start: int) -> tuple[Term, in
         if len(set(sizes)) < 2:
             return build.identity(sizes[0] if sizes else reader.sizes.unknown()), 0
     if stem == "e" and written.bold and written.sub and name.sup and name.sup[0][0] == "(":
-        return build.unit(reader.value(written.sups[0]), index_value(reader, written.sub)), 1
+        return build.unit(_given_sizes(reader, written.sups[0])[0], index_value(reader, written.sub)), 1
     if stem == r"\pi" and not (written.sub or name.sup or written.bold):
         return build.PI, 0
     if stem == "e" and not (written.sub or written.bold) and (written.sups or written.upright):
@@ -281,7 +282,12 @@ def _as_built_in(reader: Reader, written: Written, start: int) -> tuple[Term, in
 
 def _given_sizes(reader: Reader, script: Stretch | None) -> list[Term]:
     parts = reader.split(script, [r"\times", ","]) if script else []
-    return [build.size(*_summands(reader.value(part))) for part in parts]
+    sizes = [build.size(*_summands(reader.value(part))) for part in parts]
+    for size, part in zip(sizes, parts, strict=True):
+        check_size(size, reader.span(part))
+        if not all(reader.scope.context.kind(item) is DeclaredKind.COUNT for item in symbols(size)):
+            raise NotationError("a size must be a count", reader.span(part))
+    return sizes
 
 
 def _summands(term: Term) -> tuple[Term, ...]:

@@ -33,12 +33,16 @@ class Entry(NamedTuple):
 
 
 def same_name(a: Name, b: Name) -> bool:
-    return a._replace(sub=()) == b._replace(sub=()) and [t for t in a.sub if t != ","] == [t for t in b.sub if t != ","]
+    if a.stem != b.stem:
+        return False
+    return (a.bold, a.sup) == (b.bold, b.sup) and [t for t in a.sub if t != ","] == [t for t in b.sub if t != ","]
 
 
 def without(context: Context, spelling: str) -> Context:
     """The context with this name neither declared nor defined, however it was spelled."""
     name = read_name(spelling)
+    if all(read_name(key).stem != name.stem for key in (*context.declarations, *context.definitions)):
+        return context
     return replace(
         context,
         declarations={key: item for key, item in context.declarations.items() if not same_name(read_name(key), name)},

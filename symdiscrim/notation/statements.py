@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _FLIPPED = {Op.LE: Op.GE, Op.LT: Op.GT, Op.GE: Op.LE, Op.GT: Op.LT}
 _FOR_ALL = (r"\forall", r"\text{for all}", r"\text{for every}", r"\text{for each}", r"\text{for any}", r"\text{for}")
+_TAIL_MARKS = frozenset([*_FOR_ALL, r"\cdots"])
 _EXTREMA = {r"\max": Op.MAX, r"\min": Op.MIN}
 
 
@@ -62,6 +63,8 @@ def statement(reader: Reader) -> Term:
 def quantified(reader: Reader) -> Term:
     r"""A statement that may end with \forall x, or with the range of a free index, as in g = 1, \ldots, G."""
     whole = Stretch(reader.position, reader.stop)
+    if _TAIL_MARKS.isdisjoint([token.text for token in reader.tokens]):
+        return statement(reader)
     parts = reader.split(whole)
     markers = (position for position in range(*whole) if reader.tokens[position].text in _FOR_ALL)
     end = next(markers, whole.high)

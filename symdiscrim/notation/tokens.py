@@ -6,11 +6,12 @@ import re
 import unicodedata
 from collections.abc import Iterator
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from . import spellings as known
 from .errors import NotationError, Span, TooLarge
-from .limits import MAX_CHARACTERS, MAX_NESTING
+from .limits import MAX_NESTING, check_length
 
 
 class Kind(Enum):
@@ -47,11 +48,17 @@ _SCRIPT_TAGS = {"<super>": "^", "<sub>": "_"}
 _FONT_NAMES = {"BOLD": r"\mathbf", "DOUBLE-STRUCK": r"\mathbb", "SCRIPT": r"\mathcal"}
 
 
-def _token(text: str, start: int, end: int) -> Token:
-    text = known.SYNONYMS.get(text, text)
+@lru_cache(maxsize=4096)
+def _meaning(piece: str) -> tuple[tuple[str, Kind], ...]:
+    """The text and kind of each token that a command or character stands for."""
+    texts = ["\\ " if piece[1:].isspace() else piece.rstrip("*")] if piece[0] == "\\" else _in_latex(piece)
+    return tuple((text, _kind(text)) for text in [known.SYNONYMS.get(text, text) for text in texts])
+
+
+def _kind(text: str) -> Kind:
     if text in known.GREEK or (len(text) == 1 and text.isalpha()):
-        return Token(text, start, end, Kind.LETTER)
-    return Token(text, start, end, Kind.DIGIT if len(text) == 1 and text in "0123456789" else Kind.MARK)
+        return Kind.LETTER
+    return Kind.DIGIT if len(text) == 1 and text in "0123456789" else Kind.MARK
 
 
 def _in_latex(character: str) -> list[str]:
@@ -89,18 +96,15 @@ def _scan(text: str) -> Iterator[Token]:
             if raised:
                 yield from (Token(raised, start, start), Token("{", start, start))
             script = raised
-        if match["silent"]:
-            continue
-        if match["row"]:
+        if match.lastgroup is None:
+            for meaning, kind in _meaning(piece):
+                yield Token(meaning, start, end, kind)
+        elif match["row"]:
             yield Token(r"\\", start, end)
         elif match["environment"]:
             yield Token(f"{match['environment']}{{{match['name']}}}", start, end)
         elif match["pair"]:
             yield Token(_PAIRS.get(piece, r"\ne" if piece[0] in "!\\" else "="), start, end)
-        elif piece[0] == "\\":
-            yield _token("\\ " if piece[1:].isspace() else piece.rstrip("*"), start, end)
-        else:
-            yield from (_token(part, start, end) for part in _in_latex(piece))
     if script:
         yield Token("}", len(text), len(text))
 
@@ -158,6 +162,8 @@ class _Cleaner:
                 if position < stop and self.raw[position].text != "{":
                     done += _sized(token, self.raw[position])
                     position += 1
+            elif token.text[0] != "\\" and token.text not in known.SILENT:
+                done.append(token)
             elif token.text not in known.SILENT:
                 position = self.command(token, position, stop, done)
         return done
@@ -177,7 +183,7 @@ class _Cleaner:
         if text in known.KEEP_SECOND_ARGUMENT:
             position = self.argument(token, position, stop)[2]
         elif not (text in known.KEEP_ARGUMENT or text in known.CAPTIONED or text in known.WRAPPERS):
-            done.append(token._replace(text=known.OPERATOR_WORDS.get(text[1:], text)) if text[0] == "\\" else token)
+            done.append(Token(known.OPERATOR_WORDS.get(text[1:], text), token.start, token.end))
             return position
         low, high, after = self.argument(token, position, stop)
         inner = self.clean(low, high)
@@ -261,6 +267,9 @@ def _join_rows(tokens: list[Token]) -> list[Token]:
     pieces: list[list[Token]] = [[]]
     in_matrix = 0
     for token in tokens:
+        if token.text[0] not in "\\&":
+            pieces[-1].append(token)
+            continue
         command, _, name = token.text.rstrip("}").partition("{")
         if command in (r"\begin", r"\end") and known.DISPLAYS.fullmatch(name):
             continue
@@ -309,8 +318,12 @@ def _without_remark(row: list[Token], after_relation: bool) -> list[Token]:
 
 
 def tokenize(text: str) -> list[Token]:
-    if len(text) > MAX_CHARACTERS:
-        raise TooLarge(f"the formula is longer than {MAX_CHARACTERS:,} characters", (MAX_CHARACTERS, len(text)))
+    check_length(text)
+    return list(_tokens(text))
+
+
+@lru_cache(maxsize=64)
+def _tokens(text: str) -> list[Token]:
     cleaner = _Cleaner(text)
     tokens = cleaner.clean(0, len(cleaner.raw))
     depth = 0

@@ -94,7 +94,7 @@ def _repairs(verdict: Verdict, context: Context, budget: Budget) -> Iterator[str
         except NotationError:
             continue
         statements = [link.statement for link in reading.links]
-        if not statements or screen.rejects(reading.term) or any(map(_is_trivial, statements)):
+        if not statements or screen.rejects(reading.term) or any(map(is_trivial, statements)):
             continue
         if original and _dodges(reading.term, original, verdict.example.point, context, budget):
             continue
@@ -146,7 +146,7 @@ def _skeleton(term: Term) -> Hashable:
     return term if term.op in (Op.SYMBOL, Op.NAMED) else (term.op, term.data, *map(_skeleton, term.args))
 
 
-def _is_trivial(statement: Term) -> bool:
+def is_trivial(statement: Term) -> bool:
     """Whether the two sides say the same thing in the same words, or something cancels against itself."""
     for item in statement.walk():
         if item.op is Op.ADD and any(arg.op is Op.NEG and arg.args[0] in item.args for arg in item.args):
@@ -154,7 +154,7 @@ def _is_trivial(statement: Term) -> bool:
         neighbours = pairwise(_flat(item, Op.MUL))
         if any(b.op is Op.POWER and b.args == (a, _MINUS_ONE) for pair in neighbours for a, b in (pair, pair[::-1])):
             return True
-    if statement.op in (Op.IMPLIES, Op.IFF) and any(map(_is_trivial, statement.args)):
+    if statement.op in (Op.IMPLIES, Op.IFF) and any(map(is_trivial, statement.args)):
         return True
     return len(statement.args) > 1 and _skeleton(statement.args[0]) == _skeleton(statement.args[1])
 

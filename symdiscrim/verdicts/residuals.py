@@ -95,7 +95,8 @@ def completions(slips: Slips, verdict: Verdict) -> Iterator[str]:
 def _likely_terms(statement: Term, context: Context) -> list[Term]:
     """Parts of the claim and of its definitions, and short products of its names, that have its shape."""
     parts = [item for item in statement.walk() if item.op not in (Op.ADD, Op.NEG, Op.NUMBER) and not item.is_statement]
-    names = [item for item in parts if item.op in (Op.SYMBOL, Op.NAMED) and not item.is_scalar]
+    names = [item for item in parts if item.op in (Op.SYMBOL, Op.NAMED)]
+    names.sort(key=lambda item: item.is_scalar)
     names += [moment for item in symbols(statement) for moment in context.declarations[item.data].moments_at(item)]
     names = list(dict.fromkeys(names))[:4]
     products = []

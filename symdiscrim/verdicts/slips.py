@@ -158,11 +158,15 @@ class Slips:
                 yield self.edited((factor.base, rf"\frac{{{self.at(below)}}}{{{self.at(above)}}}"))
 
     def cross_terms(self) -> Iterator[str]:
-        """Two products that were merged as if they were equal, as in 2 x y^T or 2 A B."""
+        """Two products that were merged as if they were equal, as in 2 x y^T, 2 A B, or 2 A b for (A + A^T) b."""
         for summand in self.summands:
             two, *rest = summand.factors
             if self.at(two.span) == "2" and len(rest) > 1:
                 once = self.at((rest[0].span[0], summand.span[1]))
+                if len(arrays := self._arrays(rest)) > 1:
+                    square = self.at(arrays[-2].span)
+                    symmetrised = f"({square} + {self._transposed(arrays[-2])})"
+                    yield self.edited((two.span, ""), (arrays[-2].span, symmetrised))
                 sign = summand.sign.text if summand.sign else "+"
                 for mirror in (self._transposed, lambda factor: self.at(factor.span)):
                     yield self.edited((summand.span, f"{once} {sign} {' '.join(map(mirror, reversed(rest)))}"))

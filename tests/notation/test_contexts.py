@@ -146,3 +146,8 @@ def test_a_block_of_zeros_takes_the_sizes_of_the_other_side():
     assert (
         read(column + r" = \begin{pmatrix} 0 \\ 0 \end{pmatrix}", context).term is read(column + " = 0", context).term
     )
+
+
+def test_defining_a_used_name_again_replaces_the_equation():
+    context = read_context(["let a, w: real", "define f(w) = w^2", "define w = a", "define w = 2 a"])
+    assert context.assumptions == (read("w = 2 a", context).term,)
