@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from symdiscrim.evaluate.factors import Factors
+from symdiscrim.evaluate.factors import Factor
 from symdiscrim.formulas import bayes, scatter
 
 from . import significance, symbolic
@@ -18,9 +18,9 @@ from .columns import require_finite
 from .display import Displayed, Table
 from .errors import DataError
 from .labels import read_priors
+from .moments import chunk_length
 from .sample import Sample
 
-_CHUNK = 1 << 16  # numbers
 _FARTHEST = 160  # at 2 to this power spreads from the data, scores do not overflow, and only their leading term counts
 
 # Rows that hold nearly all of the variance in some direction lose digits in the closed form, so they are refitted.
@@ -171,7 +171,7 @@ class Fit(Displayed, ABC):
         return significance.hotelling_test(self._sample)
 
     def _chunk_length(self) -> int:
-        return max(_CHUNK // max(self._sample.p, self._sample.G), 256)
+        return chunk_length(max(self._sample.p, self._sample.G))
 
     def _over_rows(
         self, X: Any, width: int, compute: Callable[[np.ndarray], np.ndarray], dtype: Any = None
@@ -210,6 +210,7 @@ class Fit(Displayed, ABC):
             (np.frexp(halves)[1] - np.frexp(spreads)[1]).max(axis=1, where=halves != 0, initial=0) - _FARTHEST, 0
         )
         nearer = self._class_scores(origin + np.ldexp(halves, 1 - excess[:, None]))
+        nearer[np.isnan(nearer)] = -np.inf
         scores[:, far] = np.ldexp(nearer - nearer.max(axis=0), self._degree * excess)
         return scores
 
@@ -219,10 +220,14 @@ class Fit(Displayed, ABC):
     def _log_posterior(self, scores: np.ndarray) -> np.ndarray:
         return self._run(bayes.log_posterior, delta_g=(scores - np.maximum.reduce(scores)).T).T
 
-    def _distances_in(self, covariances: Factors, rows: np.ndarray) -> np.ndarray:
-        anchors, offsets = self._sample.located
+    def _distances_in(self, covariances: Sequence[Factor], rows: np.ndarray) -> np.ndarray:
         points = np.asfortranarray(rows)
-        return self._run(bayes.anchored_distance, x=points, anchor_g=anchors, offset_g=offsets, S_g=covariances).T
+        return np.array(
+            [
+                self._run(bayes.anchored_distance, x=points, anchor_g=anchor, offset_g=offset, S_g=covariance)
+                for anchor, offset, covariance in zip(*self._sample.located, covariances, strict=True)
+            ]
+        )
 
     def _tables(self) -> list[Table]:
         sample = self._sample

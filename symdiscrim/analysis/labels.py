@@ -13,6 +13,7 @@ from .columns import as_array, as_numbers, is_missing
 from .errors import DataError
 
 _SMALL = 1 << 16  # whole-number labels below this are counted instead of sorted
+_FEW = 6  # classes, for which one scan each beats a sort
 _PRIOR_SLACK = 1e-6  # priors typed to seven digits, or held in single precision, sum to 1 no better than this
 
 
@@ -57,6 +58,8 @@ def read_groups(y: Any, count: int) -> tuple[np.ndarray, list[np.ndarray]]:
     classes, codes = encode(labels, "y")
     if len(classes) < 2:
         raise DataError(f"every row is in one class, {classes.tolist()[0]!r}; at least two classes are needed")
+    if len(classes) <= _FEW:
+        return classes, [(codes == at).nonzero()[0] for at in range(len(classes))]
     order = codes.argsort(kind="stable")
     ends = codes.take(order).searchsorted(np.arange(len(classes), dtype=codes.dtype), "right").tolist()
     return classes, [order[start:end] for start, end in zip([0, *ends], ends, strict=False)]

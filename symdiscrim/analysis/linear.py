@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Unpack
 
 import numpy as np
 
-from symdiscrim.evaluate.factors import Factor, Factors
+from symdiscrim.evaluate.factors import Factor
 from symdiscrim.formulas import bayes, canonical, scatter
 from symdiscrim.formulas import leave_one_out as left_out
 
@@ -82,7 +82,7 @@ class LinearFit(Fit):
         return self._scorer(rows)
 
     def _distances(self, rows: np.ndarray) -> np.ndarray:
-        return self._distances_in(Factors([self._covariance] * self._sample.G), rows)
+        return self._distances_in([self._covariance] * self._sample.G, rows)
 
     @cached_property
     def classification_functions(self) -> Functions:

@@ -15,10 +15,12 @@ from symdiscrim.evaluate import FLOAT, Arithmetic
 from symdiscrim.evaluate.factors import Factor, FloatFactor
 from symdiscrim.formulas import scatter
 
-_CHUNK = 1 << 15  # numbers
+from .weak_directions import MOST_INFLATION, WeakDirections, inflation
+
+_CHUNK = 3 << 14  # numbers
 _SMALL = 1 << 13  # numbers, below which QR is no slower
 _SAMPLE = 256  # rows that place an anchor
-_MOST_INFLATION = 1e3  # of rounding errors, for Cholesky to be trusted
+_WORTH_PLANNING = 2e6  # multiplications
 _SAFE_SQUARES = 1e-250, 1e250
 
 
@@ -38,7 +40,8 @@ def gather(rows: np.ndarray, members: np.ndarray) -> np.ndarray:
 
 
 def chunk_length(width: int) -> int:
-    return max(_CHUNK // width, min(4 * width, 1024))
+    """Rows that stay in cache, but enough of them to be worth a pass over a p × p matrix. A power of two."""
+    return 1 << (max(_CHUNK // width, min(4 * width, 1024)).bit_length() - 1)
 
 
 def pieces(members: np.ndarray, width: int) -> list[np.ndarray]:
@@ -83,23 +86,42 @@ def _in_one_piece(rows: np.ndarray, groups: Sequence[np.ndarray], anchors: np.nd
     return Moments(anchors, offsets, FloatFactor.of_rows(residuals))
 
 
+def _weak_directions(rows: np.ndarray, groups: Sequence[np.ndarray], anchors: np.ndarray) -> WeakDirections | None:
+    """Looked for only where that costs little beside the pass itself."""
+    count, width = sum(map(len, groups)), rows.shape[1]
+    step = count // (3 * width + len(groups))
+    if step < 4 or count * width**2 < _WORTH_PLANNING:
+        return None
+    sample = [
+        FLOAT.run(scatter.anchored_row, x_gi=gather(rows, members[::step]), anchor_g=anchor)
+        for members, anchor in zip(groups, anchors, strict=True)
+    ]
+    return WeakDirections.find(FLOAT.run(scatter.anchored_products, anchored_row=np.concatenate(sample)))
+
+
 def _one_pass(rows: np.ndarray, groups: Sequence[np.ndarray], anchors: np.ndarray) -> tuple[np.ndarray, Factor | None]:
     """The offsets, and Cholesky's factor if it is accurate."""
-    width = rows.shape[1]
+    width, weak = rows.shape[1], _weak_directions(rows, groups, anchors)
     offsets, within, squares = np.empty_like(anchors), np.zeros((width, width)), np.zeros(width)
     for at, members in enumerate(groups):
-        sums, products = np.zeros(width), np.zeros((width, width))
+        sums, products = np.zeros((1, width)), np.zeros((width, width))
         for piece in pieces(members, width):
             anchored = FLOAT.run(scatter.anchored_row, x_gi=gather(rows, piece), anchor_g=anchors[at])
             sums += FLOAT.run(scatter.anchored_sum, anchored_row=anchored)
+            if weak:
+                weak.apply(anchored)
             products += FLOAT.run(scatter.anchored_products, anchored_row=anchored)
-        offsets[at] = FLOAT.run(scatter.mean_offset, anchored_sum=sums, n_g=len(members))
-        within += FLOAT.run(scatter.one_pass_scatter, anchored_products=products, anchored_sum=sums, n_g=len(members))
+        count = len(members)
+        offsets[at] = FLOAT.run(scatter.mean_offset, anchored_sum=sums[0], n_g=count)
+        if weak:
+            weak.apply(sums)
+        within += FLOAT.run(scatter.one_pass_scatter, anchored_products=products, anchored_sum=sums[0], n_g=count)
         squares += products.diagonal()
     in_range = _SAFE_SQUARES[0] < squares.min() and squares.max() < _SAFE_SQUARES[1]
     factor = FloatFactor.of_matrix(within) if in_range else None
-    accurate = factor is not None and factor.distances(np.diag(np.sqrt(squares))).max() <= _MOST_INFLATION
-    return offsets, factor if accurate else None
+    if factor is None or not inflation(factor, squares) <= MOST_INFLATION:
+        return offsets, None
+    return offsets, weak.undo(factor) if weak else factor
 
 
 def _residuals(

@@ -15,7 +15,6 @@ from .errors import DataError
 from .fit import LEAST_RETAINED, Fit
 from .sample import Options, Sample, read_sample
 
-_CHUNK = 1 << 16  # numbers, over all groups
 _NEGLIGIBLE = 1e-28  # the squared distance by which a rounded mean may miss the true one
 
 
@@ -55,14 +54,11 @@ class QuadraticFit(Fit):
         """Whether the means, rounded to single numbers, are as good as their anchors and offsets."""
         return bool(self._distances_in(self._covariances, self.means).diagonal().max() < _NEGLIGIBLE)
 
-    def _chunk_length(self) -> int:
-        return max(_CHUNK // (self._sample.p * self._sample.G), 256)
-
     def _distances(self, rows: np.ndarray) -> np.ndarray:
         if not self._means_suffice:
             return self._distances_in(self._covariances, rows)
-        points = np.asfortranarray(rows)
-        return self._run(bayes.quadratic_discriminant, x=points, m_g=self.means, S_g=self._covariances).T
+        points, groups = np.asfortranarray(rows), zip(self.means, self._covariances, strict=True)
+        return np.array([self._run(bayes.quadratic_discriminant, x=points, m_g=mean, S_g=own) for mean, own in groups])
 
     def _scores_at(self, distances: np.ndarray) -> np.ndarray:
         return self._run(

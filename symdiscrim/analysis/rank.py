@@ -58,7 +58,7 @@ def require_regular(scatter: Factor, noise: np.ndarray, arithmetic: Arithmetic, 
         else (f"the covariance of group {group!r}", "that group")
     )
     if scatter.spreads[at] <= noise[at]:
-        cause = f"is constant within {where}"
+        cause = f"is constant within {where}" + (", to the precision of its values" if scatter.spreads[at] else "")
     else:
         others = [repr(name) for place, name in enumerate(names[:at]) if shares is None or shares[place] > 1e-6]
         listed = ", ".join(others) if 0 < len(others) <= 8 and shares is not None else "the columns before it"

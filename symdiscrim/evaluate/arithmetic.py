@@ -15,7 +15,7 @@ from .factors import Factor, Factors
 from .printer import ArrayPrinter
 
 _PRIMITIVES = (
-    *("abs", "det", "distances", "exp", "expm1", "log", "log1p", "log_det", "log_sum_exp"),
+    *("abs", "det", "deviations", "distances", "exp", "expm1", "log", "log1p", "log_det", "log_sum_exp"),
     *("over_columns", "pi", "product", "ratio", "solve", "sqrt", "total", "trace"),
 )
 
@@ -113,6 +113,9 @@ class Arithmetic(ABC):
     @staticmethod
     def product(values: np.ndarray) -> Any:
         return np.multiply.reduce(values)
+
+    def deviations(self, rows: np.ndarray, centre: np.ndarray) -> np.ndarray:
+        return rows - centre
 
     def total(self, values: np.ndarray) -> Any:
         return np.add.reduce(values)

@@ -96,9 +96,14 @@ class FloatFactor(Factor):
         with np.errstate(all="ignore"):
             return self.root.T @ self.root
 
-    @property
-    def spreads(self) -> np.ndarray:
-        return np.hypot.reduce(self.root, initial=0.0)
+    @cached_property
+    def spreads(self) -> np.ndarray:  # type: ignore[override]
+        """`hypot` cannot overflow, but is slow, so a wide matrix is scaled instead."""
+        if len(self.root) <= _PANEL:
+            return np.hypot.reduce(self.root, initial=0.0)
+        with np.errstate(all="ignore"):
+            largest = abs(self.root).max(axis=0)
+            return np.where(largest == 0, 0, largest * np.linalg.norm(self.root / largest, axis=0))
 
     @property
     def pivots(self) -> np.ndarray:

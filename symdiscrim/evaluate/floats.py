@@ -12,6 +12,9 @@ from scipy.linalg import lapack
 from .arithmetic import Arithmetic
 from .factors import FloatFactor
 
+_ROWS_AT_ONCE = 32
+_LONG_ROW = 8192  # numbers; numpy copies shorter rows to a buffer before it broadcasts
+
 
 class Floats(Arithmetic):
     dtype = np.float64
@@ -37,6 +40,16 @@ class Floats(Arithmetic):
 
     def all_finite(self, values: np.ndarray) -> bool:
         return math.isfinite(np.add.reduce(values, None)) or bool(np.isfinite(values).all())
+
+    def deviations(self, rows: np.ndarray, centre: np.ndarray) -> np.ndarray:
+        """numpy subtracts short rows slowly, so several are taken as one."""
+        count, width = rows.shape
+        if rows.size < _LONG_ROW or count % _ROWS_AT_ONCE or not rows.flags.c_contiguous:
+            return rows - centre
+        together = _ROWS_AT_ONCE
+        while together * width < _LONG_ROW and count % (2 * together) == 0:
+            together *= 2
+        return (rows.reshape(-1, together * width) - centre[None].repeat(together, 0).ravel()).reshape(count, width)
 
     def total(self, values: np.ndarray) -> Any:
         """numpy adds short rows slowly, and BLAS does not."""

@@ -105,6 +105,10 @@ class Exact(Digits):
         exact = Fraction(value if isinstance(value, int | str | Decimal | Fraction) else str(value))
         return sympy.Rational(exact.numerator, exact.denominator)
 
+    def array(self, values: Any) -> np.ndarray:
+        short = isinstance(values, np.ndarray) and values.dtype in (np.float16, np.float32)
+        return super().array(values.astype(str) if short else values)
+
     def _from_mpmath(self, value: Any) -> Any:
         return sympy.Float(value, self.context.dps)
 

@@ -127,6 +127,8 @@ class ArrayPrinter:
         return self._step(f"{function}({value.code})", value.axes)
 
     def _entrywise(self, operator: str, left: Value, right: Value) -> Value:
+        if operator == "-" and right.axes == (DOWN,) and left.axes[1:] == (DOWN,):
+            return self._step(f"deviations({left.code}, {right.code})", left.axes)
         same = left.axes == right.axes or not right.axes
         axes = left.axes if same else right.axes if not left.axes else sorted({*left.axes, *right.axes})
         return self._step(f"{left.arranged(axes)} {operator} {right.arranged(axes)}", axes)

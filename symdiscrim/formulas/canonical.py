@@ -8,9 +8,9 @@ from .notation import (
     G,
     W,
     b,
+    b_k,
     c,
     dot,
-    family,
     formula,
     g,
     index,
@@ -98,8 +98,6 @@ score_constant = formula(
 )
 
 # All discriminants at once, as they are run.
-b_k = family("b_k", "vector", p)
-
 moved_centre = formula("moved_centre", r"\check{c}", c - origin, "The centre, measured from an origin.")
 
 origin_score = formula("origin_score", r"\check{z}_k", -dot(b_k, moved_centre()), "The score of the origin.")

@@ -27,6 +27,7 @@ class Inert:
 class ScalarNode(Inert, Expr):
     is_commutative = True
     is_number = False
+    is_real = True
 
 
 class MatrixNode(Inert, MatrixExpr):

@@ -32,6 +32,7 @@ m_g = family("m_g", "vector", p)  # group means
 pi_g = family(r"\pi_g", "positive")  # priors
 d = vector("d", p)  # the difference of two means
 b = vector("b", p)  # a direction
+b_k = family("b_k", "vector", p)  # several directions
 c = vector("c", p)  # a centre
 
 W = matrix("W", p, p, "spd")  # within-group sums of squares and products

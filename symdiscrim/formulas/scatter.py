@@ -2,7 +2,28 @@
 
 from sympy import sqrt
 
-from .notation import B, G, W, W_g, family, formula, g, i, m_g, n, n_g, outer, p, scalar, total, vector, x, x_gi
+from .notation import (
+    B,
+    G,
+    W,
+    W_g,
+    b_k,
+    dot,
+    family,
+    formula,
+    g,
+    i,
+    m_g,
+    n,
+    n_g,
+    outer,
+    p,
+    scalar,
+    total,
+    vector,
+    x,
+    x_gi,
+)
 
 group_mean = formula("group_mean", "m_g", total(x_gi, i) / n_g, "The mean of group g.")
 
@@ -88,6 +109,8 @@ relative_mean = formula(
 )
 
 relative_point = formula("relative_point", r"\tilde{x}(x)", x - origin, "A point, measured from an origin.")
+
+combination = formula("combination", r"y_k(x)", dot(b_k, x), "A linear combination of the variables.")
 
 # One variable at a time.
 value, mean = scalar(r"\xi", keyword="value"), scalar(r"\bar{\xi}", keyword="mean")

@@ -184,7 +184,7 @@ box_statistic = formula(
 box_df2 = formula(
     "box_df2",
     r"\tilde{\nu}_{\text{Box}}",
-    (box_df() + 2) / Abs(box_second(), evaluate=False),
+    (box_df() + 2) / Abs(box_second()),
     "The denominator degrees of freedom of Box's F.",
     APPROXIMATION,
 )

@@ -196,3 +196,24 @@ def test_data_at_the_ends_of_the_range_are_refused_by_name(scale):
     X[:, 1] *= scale / np.abs(X[:, 1]).max() * 4
     with pytest.raises(sd.DataError, match=r"column 'x2' is too (small|large)"):
         sd.lda(X, y)
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("layout", ["C", "F"])
+def test_weak_directions_spare_the_qr_and_keep_its_digits(method, layout, monkeypatch):
+    random = np.random.default_rng(11)
+    y = random.integers(2, size=6000)
+    easy = np.round((random.normal(size=(len(y), 40)) + y[:, None] / 4) * 2**16) / 2**16
+    shear = np.eye(40)
+    shear[:, 3] = np.r_[1, -1, 0, 2.0**-16, np.zeros(36)]
+    shear[:, 20] = np.r_[np.zeros(20), 2.0**-10, np.ones(19)]
+    X = np.asarray(easy @ shear * 2.0 ** random.integers(-40, 40, size=40), order=layout)
+    expected = getattr(sd, method)(easy, y).log_posterior(easy)
+    monkeypatch.delattr(moments, "_by_qr")
+    assert oracle.error(getattr(sd, method)(X, y).log_posterior(X), expected) < 1e-9
+
+
+def test_groups_whose_spreads_differ_beyond_the_range_of_floats():
+    X, y = plain(12, groups=2)
+    X *= np.array([1e-200, 1e200])[y, None]
+    assert sd.qda(X, y).posterior(X).tolist() == np.eye(2)[y].tolist()
