@@ -18,7 +18,7 @@ from ..notation import Name, NotationError, Unsupported, read, read_context
 from ..refute import Refuter, Screen
 from ..terms import Context, Op, Term, substitute, symbols, unfold
 from ..verdicts import Status, Verdict, decide
-from ..verdicts.repairs import _is_trivial
+from ..verdicts.repairs import is_trivial
 from ..verdicts.slips import Slips
 from .expansion import TooManyTerms, expand
 from .page import CONSTANT, Line, Naming, Page
@@ -135,9 +135,10 @@ class Inquiry:
 
     def sides(self, trial: Trial) -> list[set[Name]]:
         """The free names of each side, apart from counts."""
+        keys = {key for key in trial.setting.shapes if not self.vocabulary.is_count(key)}
+        planner = trial.stage.planner
         return [
-            {name for name in trial.stage.planner.free([text], trial.setting.plan) if not self.vocabulary.is_count(self.vocabulary.key(name))}
-            - {Name("\\pi")}
+            {name for name in planner.free([text], trial.setting.plan) if self.vocabulary.key(name) in keys or planner.is_declared(name)}
             for text in self.question.sides
         ]
 
@@ -145,6 +146,8 @@ class Inquiry:
         """Whether the sides are made of the same names, as those of an identity are. A derivative may lose some."""
         left, right = self.sides(trial)
         terms = trial.setting.readings[0].term.args[:2]
+        if len(terms) == 2 and terms[0].free_indices - terms[1].free_indices and terms[1].free_indices - terms[0].free_indices:
+            return False
         differentiates = any(item.op is Op.DERIVATIVE for item in terms[0].walk())
         return bool(right) and (left == right or ((differentiates or self.question.mode is not Mode.PLAIN) and right <= left))
 
@@ -166,13 +169,12 @@ class Inquiry:
         setting, screens, spent = trial.setting, dict[int, Screen](), 0
         context = setting.readings[0].context
         try:
-            slips = Slips(setting.text)
+            slips = Slips(setting.text, context)
             edits = [slips.powers()]
             if self.question.sign == "=" or self.question.sign in ("\\iff", "\\implies") or self.question.sign.startswith("\\propto"):
-                counts = [key.latex() for key in setting.shapes if self.vocabulary.is_count(key) and not key.sub]
-                sizes = [size for shape in setting.shapes.values() for size in shape if size != "1"]
-                weights = slips.weights(list(dict.fromkeys(counts + sizes))) if self.is_balanced(trial) else ()
-                edits = [slips.signs(), slips.constants()] * scales + edits + [slips.transposes(), slips.moved_transposes(), iter(weights)]
+                edits = [slips.signs(), slips.constants(), slips.lost_minus_signs()] * scales + edits
+                edits += [slips.cross_terms(), slips.transposes(), slips.moved_transposes()]
+                edits += [slips.weights(), slips.orders()] * self.is_balanced(trial)
             for text in dict.fromkeys(chain(*edits)):
                 spent += len(text)
                 if spent > MAX_EDITED_CHARACTERS:
@@ -188,7 +190,7 @@ class Inquiry:
             term = read(text, context, index_letters=self.vocabulary.indices).term
         except NotationError:
             return False
-        if not term.is_statement or (_is_trivial(term) and len(list(term.walk())) < 12):
+        if not term.is_statement or (is_trivial(term) and len(list(term.walk())) < 12):
             return False
         return any(self.survives(item) for item in self._standing(self.question.statements(term, context), screens))
 
