@@ -84,6 +84,8 @@ def _scores(analysis: Analysis, discriminant: int = 1, density: bool = True) -> 
     """Histograms of one discriminant, one panel to a group."""
     from scipy.stats import gaussian_kde
 
+    if not 1 <= discriminant <= len(analysis.model.eigenvalues):
+        raise DataError(f"there is no discriminant {discriminant}; the last is {len(analysis.model.eigenvalues)}")
     scores, classes = _floats(analysis.scores)[:, discriminant - 1], analysis.classes
     canvas = Figure((_WIDTH, 0.9 + 1.2 * len(classes)), layout="constrained")
     panels = canvas.subplots(len(classes), sharex=True, squeeze=False)[:, 0]

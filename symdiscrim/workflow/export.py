@@ -47,6 +47,7 @@ def as_dict(analysis: Analysis) -> dict[str, Any]:
         method: {
             **_attributes(model, _LINEAR if method == "lda" else "priors log_determinants"),
             "scores": analysis.scores,
+            "distances": model.distances(analysis.values),
             "posterior": analysis.resubstitution.posterior,
             "predicted": _labels(analysis.resubstitution.predicted),
             "loo_posterior": left_out and left_out.posterior,

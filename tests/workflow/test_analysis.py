@@ -43,6 +43,11 @@ def test_the_three_cutoffs_make_the_known_numbers_of_errors():
     assert abs(analysis.cutoffs["midpoint"].offset) == pytest.approx(5.060, abs=5e-4)
 
 
+def test_the_json_has_each_rows_quadratic_distances():
+    found = sd.analyze(datasets.path("finance"), "y", method="qda").to_dict()
+    assert found["qda"]["distances"][0] == pytest.approx([5.87, 183.4], rel=1e-3)
+
+
 def test_what_does_not_exist_is_said_and_the_rest_still_comes():
     X, y = datasets.load("iris")
     analysis = sd.analyze({name: column[:101] for name, column in X.items()}, y[:101])
@@ -127,7 +132,8 @@ def test_hard_data_gives_a_whole_report_or_a_data_error(case):
         return sd.analyze(np.array(case["X"], float), case["y"], method=case["method"], priors=case["priors"])
 
     if "error" in case:
-        pytest.raises(sd.DataError, analyze)
+        with pytest.raises(sd.DataError):
+            analyze()
     else:
         analysis = analyze()
         assert "nan" not in analysis.text().split()
