@@ -23,7 +23,9 @@ _SPELLINGS = {
     "\\sim": ("∼",),
 }
 _STANDARD = {other: sign for sign, others in _SPELLINGS.items() for other in others}
-_STATED = re.compile(r"=|:=|=:|<|>|≤|≥|≠|\\(?:[lgn]eq?|approx|succ(?:eq)?|prec(?:eq)?|gtrless|lessgtr)|\\propto.*", re.S)
+_STATED = re.compile(
+    r"=|:=|=:|<|>|≤|≥|≠|\\(?:[lgn]eq?|approx|succ(?:eq)?|prec(?:eq)?|gtrless|lessgtr)|\\propto.*", re.S
+)
 _EDGE = r"\s|\\[ ,;:!]|~|\{\s*\}|\\q?quad(?![A-Za-z])"
 _EDGES = re.compile(rf"^(?:{_EDGE})+|(?<!\\)(?:{_EDGE}|(?<!\\right)(?<!\\right )(?<!\.\.)\.){{1,40}}$")
 _DOTS = re.compile(r"\\[lc]?dots[bc]?|\.\.\.|…|⋯")

@@ -26,7 +26,9 @@ def _texts(paths: Paths, report: Report) -> list[tuple[Path, str]]:
     return found
 
 
-def read_paths(paths: Paths, report: Report, context_files: Paths = (), macro_files: Paths = (), allow: Paths = ()) -> list[Document]:
+def read_paths(
+    paths: Paths, report: Report, context_files: Paths = (), macro_files: Paths = (), allow: Paths = ()
+) -> list[Document]:
     """The documents among these files and folders. One that another includes is read only as part of that other."""
     contexts, macros, allowed = _texts(context_files, report), _texts(macro_files, report), list(map(Path, allow))
     if report.errors:
@@ -50,7 +52,9 @@ def read_paths(paths: Paths, report: Report, context_files: Paths = (), macro_fi
     return kept
 
 
-def _judge(documents: Sequence[Document], report: Report, timeout: float, progress: Callable[[int, int], None] | None) -> Report:
+def _judge(
+    documents: Sequence[Document], report: Report, timeout: float, progress: Callable[[int, int], None] | None
+) -> Report:
     judges = [Judge(document, report, timeout) for document in documents]
     total, done = sum(bool(line.chain.signs) for judge in judges for line in judge.page.lines), count(1)
     for judge in judges:
@@ -87,7 +91,9 @@ def check_text(text: str, name: str = "notes.md", timeout: float = 10) -> Report
 def check_bare_claim(claim: str, timeout: float = 10) -> Verdict:
     """The verdict on a claim that has no context, with its names inferred."""
     report = Report()
-    Judge(read_document(f"\\[{claim}\n\\]", Path("claim.tex"), inputs=False), report, timeout, bare=True).run(lambda: None)
+    Judge(read_document(f"\\[{claim}\n\\]", Path("claim.tex"), inputs=False), report, timeout, bare=True).run(
+        lambda: None
+    )
     verdicts = [result.verdict for result in report.results]
     for item in report.passed_over:
         if item.reason == "unsupported":

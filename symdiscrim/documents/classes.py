@@ -108,7 +108,9 @@ class Sample:
         between = text[heads[-1].end : weight.start()] if heads else "+"
         if not heads or self.class_of(heads[-1]) or not _is_product(between):
             return text
-        head = f"{text[heads[-1].start : heads[-1].start + 5].rstrip('_')}_{{{index}=1}}^{{{self.size}_{weight['label']}}}"
+        head = (
+            f"{text[heads[-1].start : heads[-1].start + 5].rstrip('_')}_{{{index}=1}}^{{{self.size}_{weight['label']}}}"
+        )
         rest = text[weight.end() :].removeprefix("\\cdot")
         inner = [binder for binder in binders(between) if binder.index == weight["label"]]
         cut = inner[-1].end if inner else 0
@@ -132,7 +134,9 @@ class Sample:
             if not self.class_of(head) and head.index in spare:
                 operator, label = text[head.start : head.start + 5].rstrip("_"), spare[head.index]
                 over_classes = f"{operator}_{{{label}={self.first}}}^{{{self.last}}}"
-                edits.append((head.start, head.end, f"{over_classes}{operator}_{{{head.index}=1}}^{{{self.size}_{label}}}"))
+                edits.append(
+                    (head.start, head.end, f"{over_classes}{operator}_{{{head.index}=1}}^{{{self.size}_{label}}}")
+                )
         for mention in cases:
             index = case_index(mention.name)
             head_above = next((h for h in reversed(heads) if h.index == index and h.start < mention.start), None)

@@ -9,14 +9,7 @@ from ..notation.spellings import ACCENTS
 
 _STANDARD = {*ARROWS, *FUNCTIONS, *RELATIONS, *ACCENTS} | {
     "\\" + name
-    for name in """
-    frac sqrt sum prod int iint oint partial nabla pdv dv max min arg argmax argmin sup inf lim Pr cdot times cdots vdots
-    ddots over choose binom lvert rvert lVert rVert langle rangle lfloor rfloor lceil rceil mid top bot perp in notin ni
-    sim to rightarrow leftarrow longrightarrow mapsto gets infty pm mp circ otimes oplus odot dagger cup cap bigcup bigcap
-    setminus backslash subset subseteq supset supseteq emptyset varnothing forall exists neg land lor sin cos tan sinh
-    cosh tanh arccos arcsin arctan dim ker deg gcd lg bmod pmod mod gtrless lessgtr ll gg cong not substack quad Re Im
-    cancel bcancel xrightarrow triangle angle hbar imath multicolumn hdots textstyle because uparrow downarrow mathring
-    """.split()
+    for name in ["frac", "sqrt", "sum", "prod", "int", "iint", "oint", "partial", "nabla", "pdv", "dv", "max", "min", "arg", "argmax", "argmin", "sup", "inf", "lim", "Pr", "cdot", "times", "cdots", "vdots", "ddots", "over", "choose", "binom", "lvert", "rvert", "lVert", "rVert", "langle", "rangle", "lfloor", "rfloor", "lceil", "rceil", "mid", "top", "bot", "perp", "in", "notin", "ni", "sim", "to", "rightarrow", "leftarrow", "longrightarrow", "mapsto", "gets", "infty", "pm", "mp", "circ", "otimes", "oplus", "odot", "dagger", "cup", "cap", "bigcup", "bigcap", "setminus", "backslash", "subset", "subseteq", "supset", "supseteq", "emptyset", "varnothing", "forall", "exists", "neg", "land", "lor", "sin", "cos", "tan", "sinh", "cosh", "tanh", "arccos", "arcsin", "arctan", "dim", "ker", "deg", "gcd", "lg", "bmod", "pmod", "mod", "gtrless", "lessgtr", "ll", "gg", "cong", "not", "substack", "quad", "Re", "Im", "cancel", "bcancel", "xrightarrow", "triangle", "angle", "hbar", "imath", "multicolumn", "hdots", "textstyle", "because", "uparrow", "downarrow", "mathring"]
 }
 
 

@@ -14,7 +14,9 @@ from ..verdicts import Status, Verdict, check_text, decide
 from .outcomes import ROUNDED, Outcome, Passed
 from .rounding import figures_in, is_rounded
 
-_DERIVATIVE = re.compile(r"\\(?:partial|nabla|pdv)|[∂∇]|\\frac\s*\{\s*(?:d|\\mathrm\{d\})[^{}]*\}\s*\{\s*(?:d|\\mathrm\{d\})")
+_DERIVATIVE = re.compile(
+    r"\\(?:partial|nabla|pdv)|[∂∇]|\\frac\s*\{\s*(?:d|\\mathrm\{d\})[^{}]*\}\s*\{\s*(?:d|\\mathrm\{d\})"
+)
 _ZERO = re.compile(r"(?:\\[a-z]+\s*)?\{?\s*0\s*\}?(?:_\{?\w\}?)?")
 _PERCENTAGE = re.compile(r"(.*100\s*(?:\\times|\\cdot).*|.*(?:\\times|\\cdot)\s*100\s*)(=|\\approx)([\d.\s]+)\\%")
 
@@ -40,6 +42,7 @@ class Declared:
 
     timeout: float
     context: Context = field(default_factory=Context)
+    fuller: list[Context] = field(default_factory=list)  # the same, with more of the standard definitions
     given: set[tuple[str, ...]] = field(default_factory=set)  # relations that are conditions wherever they stand
     _sizes: set[Term] = field(default_factory=set)  # definitions of sizes, which the context holds as assumptions
 
@@ -50,8 +53,17 @@ class Declared:
             self.given.add(spelling_of(rest))
             return
         before, self.context = self.context, read_context([line], self.context, origin)
+        fuller, self.fuller = self.fuller, []
+        for context in fuller:
+            with suppress(NotationError):
+                self.fuller.append(read_context([line], context, origin))
         if keyword == "define":
             self._sizes.update(self.context.assumptions[len(before.assumptions) :])
+
+    def use_standard_notation(self) -> None:
+        from .standard_notation import standard_contexts
+
+        self.context, *self.fuller = standard_contexts(self.context)
 
     def _is_setting(self, statement: Term, context: Context) -> bool:
         """Whether a relation only picks a value, as in k = 1, p = 2, n > p or π = 0.3."""
@@ -63,7 +75,9 @@ class Declared:
         if statement.op is Op.EQ and all(side.op is Op.NUMBER for side in sides):
             return True
         lone_count = any(side.op is Op.SYMBOL and context.kind(side) is Kind.COUNT for side in sides)
-        plain = all(side.op is Op.NUMBER or (side.op is Op.SYMBOL and context.kind(side) is Kind.COUNT) for side in sides)
+        plain = all(
+            side.op is Op.NUMBER or (side.op is Op.SYMBOL and context.kind(side) is Kind.COUNT) for side in sides
+        )
         return lone_count and plain and not any(set(symbols(item)) & set(sides) for item in context.assumptions)
 
     def outcome(self, text: str, defining: bool, premises: Sequence[tuple[str, str]], lemmas: Sequence[Any]) -> Outcome:
@@ -76,7 +90,13 @@ class Declared:
             return Passed("definition")
         if statement.is_statement and self._is_setting(statement, reading.context):
             return Passed("condition")
-        verdict = check_text(text, self.context, self.timeout, lemmas, repairs=not premises and not figures_in(statement))
+        verdict = check_text(text, self.context, self.timeout, lemmas)
+        for context in self.fuller:
+            if (
+                verdict.status is Status.REFUTED
+                and (other := check_text(text, context, self.timeout, lemmas)).status is not Status.INVALID
+            ):
+                verdict = other
         if verdict.status is not Status.REFUTED:
             return verdict
         if figures_in(statement):
@@ -85,7 +105,9 @@ class Declared:
             return verdict
         context = read_context([f"assume {premise}" for premise, _ in premises], self.context)
         verdict = check_text(text, context, self.timeout, lemmas)
-        return replace(verdict, notes=(*verdict.notes, f"given {' and '.join(dict.fromkeys(at for _, at in premises))}"))
+        return replace(
+            verdict, notes=(*verdict.notes, f"given {' and '.join(dict.fromkeys(at for _, at in premises))}")
+        )
 
     def _with_figures(self, text: str, statement: Term, context: Context) -> Outcome:
         if is_rounded(statement, context, self.timeout):
@@ -102,7 +124,9 @@ class Declared:
 
     def ends(self, text: str, links: Sequence[Verdict], lemmas: Sequence[Any]) -> Verdict | None:
         """The verdict on a whole chain, if it fares worse than every link. Links with no side conditions compose."""
-        if any(link.status is not Status.PROVED or link.notes for link in links) or not any(link.conditions for link in links):
+        if any(link.status is not Status.PROVED or link.notes for link in links) or not any(
+            link.conditions for link in links
+        ):
             return None
-        verdict = check_text(text, self.context, self.timeout, lemmas, repairs=False)
+        verdict = check_text(text, self.context, self.timeout, lemmas)
         return verdict if verdict.message.startswith("between the two ends") else None

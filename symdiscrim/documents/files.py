@@ -28,7 +28,9 @@ def documents_in(folder: Path) -> list[Path]:
         for path in folder.rglob("*")
         if path.suffix.lower() in DOCUMENTS
         and path.is_file()
-        and not any(re.match(r"\.|(node_modules|site-packages|_build)$", part) for part in path.relative_to(folder).parts)
+        and not any(
+            re.match(r"\.|(node_modules|site-packages|_build)$", part) for part in path.relative_to(folder).parts
+        )
     )
 
 

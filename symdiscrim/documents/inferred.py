@@ -5,11 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from ..notation import IllShaped, Name
 from ..terms import Context, symbols
 from ..verdicts import Status, Verdict, invalid, with_repairs
+from ..verdicts.verdict import Remedies
 from . import cues
 from .declared import has_derivative, sets_derivative_to_zero
 from .inquiry import Inquiry, Premise, Trial, is_symmetric_condition
@@ -23,6 +25,7 @@ from .rounding import is_rounded
 from .setting import BadDefinition
 from .shapes import mended
 from .standards import Standards
+from .vocabulary import Role
 
 _RECENT = 14  # chains over which a condition stays in force
 _EQUATIONS = ("=", "\\iff")
@@ -67,15 +70,26 @@ class Inferred:
         chain, sides = self.line.chain, self.line.sides
         ends_in_number = self.link == len(chain.signs) - 1 and re.fullmatch(r"(\\mathbf\{)?[01]\}?", sides[-1].text)
         equations = all(chain.sign(link) in ("=", ":=") for link in range(len(chain.signs)))
-        return (len(chain.signs) > 1 or chain.continued) and not ends_in_number and (equations or self.question.sign == "=")
+        return (
+            (len(chain.signs) > 1 or chain.continued)
+            and not ends_in_number
+            and (equations or self.question.sign == "=")
+        )
 
     @property
     def _looks_imposed(self) -> bool:
         sides = self.line.sides[self.link : self.link + 2]
         if self.bare or (self._in_chain and not all(side.name for side in sides)):
             return False
-        plain = all(side.name or not mentions(side.text) for side in sides) or any(not mentions(side.text) for side in sides)
-        return self.leads or plain or self.question.sign not in _EQUATIONS or bool(cues.CONDITION.search(self.line.sentence))
+        plain = all(side.name or not mentions(side.text) for side in sides) or any(
+            not mentions(side.text) for side in sides
+        )
+        return (
+            self.leads
+            or plain
+            or self.question.sign not in _EQUATIONS
+            or bool(cues.CONDITION.search(self.line.sentence))
+        )
 
     def _relevant(self, recent: bool) -> list[Premise]:
         """The conditions above that share names with the claim, nearest first."""
@@ -83,7 +97,9 @@ class Inferred:
         own = set(planner.reach(self.question.sides, planner.grown(Plan())))
         found = []
         for premise in reversed(self.premises[-30:]):
-            is_recent = premise.line.section == self.line.section and self.line.position - premise.line.position <= _RECENT
+            is_recent = (
+                premise.line.section == self.line.section and self.line.position - premise.line.position <= _RECENT
+            )
             names = set(planner.names(premise.text))
             if is_recent == recent and premise.text != self.question.text and (len(names & own) > 1 or names <= own):
                 found += [premise] if names else []
@@ -110,15 +126,17 @@ class Inferred:
         """`renames` is this link as a definition, if it gives a second formula for a name."""
         inquiry, planner = self.inquiry, self.inquiry.planner()
         if trial := inquiry.first(planner):
-            return self._accepted(trial)
-        if worked := self._with_figures():
+            return Passed("condition") if self._is_convention(trial) else self._accepted(trial)
+        if worked := self.with_figures():
             return worked
         own = list(inquiry.trials)
         if not own:
             return Passed("definition") if renames else self._unread()
         imposed = self._looks_imposed and not renames
         follows = not imposed or self.line.chain.arrow or self._goes_on()
-        if trial := (self._derived() if follows else None) or (None if imposed else inquiry.first(planner, rivals=True)):
+        if trial := (self._derived() if follows else None) or (
+            None if imposed else inquiry.first(planner, rivals=True)
+        ):
             return self._accepted(trial)
         if all(trial.verdict for trial in own):
             return Passed("condition") if imposed else own[0].verdict or Passed("condition")
@@ -129,6 +147,14 @@ class Inferred:
         if imposed and not (inquiry.is_balanced(shown) and inquiry.is_familiar(shown) and self.question.sign == "="):
             return self._wrong_row() or Passed("condition")
         return self._failure(shown, failed, imposed)
+
+    def _is_convention(self, trial: Trial) -> bool:
+        """Whether the relation is one of those that a reading takes for granted, such as priors adding up to 1."""
+        vocabulary, setting = self.page.vocabulary, trial.setting
+        granted = setting.plan.assumptions or len(trial.namings) < len(trial.stage.namings) or trial.stage.by_class
+        roles = {vocabulary.role(key, shape) for key, shape in setting.shapes.items()}
+        short = all(len(mentions(side)) < 4 for side in self.question.sides)
+        return bool(granted) and not trial.namings and short and roles <= {Role.PRIOR, Role.COUNT}
 
     def _goes_on(self) -> bool:
         """Whether a display follows straight on from a condition, as the rows of a derivation do."""
@@ -160,10 +186,10 @@ class Inferred:
         assert trial and trial.verdict
         verdict = replace(invalid(error, error.source), guesses=trial.verdict.guesses)
         if trial.verdict.status is Status.PROVED:
-            return replace(verdict, repairs=(self.restore(repair),))
+            return replace(verdict, remedies=partial(Remedies, (self.restore(repair),)))
         return replace(verdict, notes=(f"it would hold as {self.restore(repair)}",))
 
-    def _with_figures(self) -> Outcome | None:
+    def with_figures(self) -> Outcome | None:
         """The outcome of a worked example, whose names the page has given values."""
         sides = self.line.sides[self.link : self.link + 2]
         if self.question.sign not in ("=", "\\approx") or not any(side.is_figure for side in sides):
@@ -192,7 +218,9 @@ class Inferred:
         sides_shown = self.inquiry.decided(statement, trial.setting).sides
         value = f": with them, the left side is {_in_line(sides_shown[0][1])}" if sides_shown else ""
         verdict = self._undecided(f"it disagrees with the values and formulas of {self._lines_of(trial)}{value}", trial)
-        nearby = all(naming.line and naming.line.section == self.line.section for naming in trial.namings if naming.is_figure)
+        nearby = all(
+            naming.line and naming.line.section == self.line.section for naming in trial.namings if naming.is_figure
+        )
         quiet = not nearby or cues.VARIANT.search(self.line.prose) or self._is_excused(trial)
         return verdict if quiet else Clash(verdict, self._places_of(trial))
 
@@ -220,7 +248,9 @@ class Inferred:
         if cues.VARIANT.search(self.line.prose) or (left != right and cues.SPECIAL_CASE.search(self.line.sentence)):
             return new_meaning
         if naming.head.endswith(")"):
-            shared = replace(self.question, mode=Mode.CONSTANT, variable=next(iter(mentions(naming.head)[0].name.sub), "k"))
+            shared = replace(
+                self.question, mode=Mode.CONSTANT, variable=next(iter(mentions(naming.head)[0].name.sub), "k")
+            )
             reading = trial.setting.readings[0]
             if any(map(inquiry.survives, shared.statements(reading.term, reading.context))):
                 return new_meaning
@@ -236,9 +266,15 @@ class Inferred:
         trial = next((trial for trial in self.inquiry.trials if trial.premises == (last,) and not trial.verdict), None)
         if not last or not trial or self._is_excused(trial) or last.line in self.standards.warnings:
             return None
-        adjacent = self.line.position - last.line.position <= 3 and all(len(mentions(side)) for side in self.question.sides[:1])
+        adjacent = self.line.position - last.line.position <= 3 and all(
+            len(mentions(side)) for side in self.question.sides[:1]
+        )
         has_multiplier = Name("\\lambda") in trial.setting.shapes
-        repair = self.inquiry.near_miss(trial, scales=not has_multiplier) if adjacent and len(mentions(self.question.text)) > 3 else None
+        repair = (
+            self.inquiry.near_miss(trial, scales=not has_multiplier)
+            if adjacent and len(mentions(self.question.text)) > 3
+            else None
+        )
         if repair is None:
             return None
         message = f"it does not follow from {self._lines_of(trial)}; this would: {self.restore(repair)}"
@@ -248,25 +284,46 @@ class Inferred:
         inquiry, question = self.inquiry, self.question
         balanced = inquiry.is_balanced(shown)
         statement = shown.setting.readings[0].term
-        is_step = self._in_chain or self.bare or (has_derivative(question.sides[0]) and not sets_derivative_to_zero(question.sides))
+        is_step = (
+            self._in_chain
+            or self.bare
+            or (has_derivative(question.sides[0]) and not sets_derivative_to_zero(question.sides))
+        )
         if imposed and is_symmetric_condition(statement):
             return self._wrong_row() or Passed("condition")
         strongest = inquiry.attempt(failed[-1].stage.planner, failed[-1].setting.plan, strongest=True)
         if strongest and strongest.holds:
             changed = [line[4:] for line in strongest.setting.lines if line not in failed[-1].setting.lines]
-            return Passed("condition") if imposed else self._undecided(_holds_if(changed, failed[-1], inquiry), failed[-1])
-        near = ((trial, inquiry.near_miss(trial)) for trial in ([shown] if shown is failed[-1] else [shown, failed[-1]]))
+            return (
+                Passed("condition") if imposed else self._undecided(_holds_if(changed, failed[-1], inquiry), failed[-1])
+            )
+        near = (
+            (trial, inquiry.near_miss(trial)) for trial in ([shown] if shown is failed[-1] else [shown, failed[-1]])
+        )
         shown, repair = next(((trial, text) for trial, text in near if text), (shown, None))
         plain = balanced and inquiry.is_familiar(shown) and not cues.UNIT_LENGTH.search(self.line.prose)
-        evident = plain and question.sign == "=" and (is_step or (not imposed and inquiry.shares_terms(shown)))
+        evident = plain and question.sign == "=" and (is_step or (not imposed and self._looks_expanded(shown)))
         if not (repair or evident or (self.bare and balanced)) or self._is_excused(shown):
             return self._wrong_row() or (Passed("condition") if imposed else self._unexplained(shown))
         if distant := self._derived(recent=False):
-            return self._undecided(f"it holds if {self._lines_of(replace(distant, stage=shown.stage))} still applies, and not otherwise", shown)
-        loose = [naming for naming in shown.namings if naming.line and naming.line.chain.sign(naming.link) not in (":=", "=:")]
+            return self._undecided(
+                f"it holds if {self._lines_of(replace(distant, stage=shown.stage))} still applies, and not otherwise",
+                shown,
+            )
+        loose = [
+            naming
+            for naming in shown.namings
+            if naming.line and naming.line.chain.sign(naming.link) not in (":=", "=:")
+        ]
         if loose or shown.setting.opaque or shown.setting.shaky:
             return self._clash(shown, repair)
-        return self._refuted(shown, repair)
+        return self._refuted(shown)
+
+    def _looks_expanded(self, trial: Trial) -> bool:
+        """Whether an equation on its own rewrites one side, rather than pinning down a direction or a point."""
+        roles = {self.page.vocabulary.role(key, shape) for key, shape in trial.setting.shapes.items()}
+        solvable = roles & {Role.DIRECTION} or self._goes_on() or is_symmetric_condition(trial.setting.readings[0].term)
+        return not solvable or self.inquiry.shares_terms(trial)
 
     def _clash(self, trial: Trial, repair: str | None) -> Outcome:
         others = self._lines_of(trial)
@@ -274,7 +331,7 @@ class Inferred:
         remedy = f"; this would agree: {self.restore(repair)}" if repair else ""
         return Clash(self._undecided(message + remedy, trial), self._places_of(trial))
 
-    def _refuted(self, trial: Trial, repair: str | None) -> Outcome:
+    def _refuted(self, trial: Trial) -> Outcome:
         """The counterexample is drawn under the strongest kinds, so that no weaker guess is to blame for it."""
         setting = trial.stage.attempt(trial.setting.shapes, strongest=True)
         verdicts = [self.inquiry.decided(statement, setting) for statement in self.inquiry.statements(setting)]
@@ -285,8 +342,7 @@ class Inferred:
             typed = self.line.chain.link(self.link)
             verdict = replace(verdict, claim=typed if tidy(typed) == tidy(setting.text) else setting.text)
             verdict = with_repairs(verdict, setting.context, self.timeout)
-        notes = (f"it would hold as {self.restore(repair)}",) if repair and not verdict.repairs else ()
-        return replace(verdict, stronger_kinds=(), notes=verdict.notes + notes)
+        return verdict
 
     def _unexplained(self, trial: Trial) -> Verdict:
         for naming in trial.namings:
@@ -297,7 +353,9 @@ class Inferred:
         names = ", ".join(sorted(self.restore(name.latex().replace("#", "k")) for name in left ^ right))
         which = f"; the page may have fixed {names}" if names else ""
         typed = self.line.chain.link(self.link)
-        return self._undecided(f"it does not hold for free values of its names{which}. If it is a condition, add: given {typed}", trial)
+        return self._undecided(
+            f"it does not hold for free values of its names{which}. If it is a condition, add: given {typed}", trial
+        )
 
 
 def _holds_if(changed: list[str], trial: Trial, inquiry: Inquiry) -> str:

@@ -59,7 +59,9 @@ class Trial:
 
 
 class Inquiry:
-    def __init__(self, page: Page, base: Context, line: Line, question: Question, timeout: float, lemmas: Sequence[Any] = ()) -> None:
+    def __init__(
+        self, page: Page, base: Context, line: Line, question: Question, timeout: float, lemmas: Sequence[Any] = ()
+    ) -> None:
         self.page, self.base, self.line, self.question, self.lemmas = page, base, line, question, lemmas
         self.vocabulary = page.vocabulary
         self.budget = Budget(seconds=timeout)
@@ -70,7 +72,9 @@ class Inquiry:
         self._tried: set[tuple[str, tuple[str, ...]]] = set()
 
     def planner(self, premises: Sequence[Premise] = (), figures: bool = False) -> Planner:
-        planner = Planner(self.page, self.base, self.line, [*self.question.sides, *[item.text for item in premises]], figures)
+        planner = Planner(
+            self.page, self.base, self.line, [*self.question.sides, *[item.text for item in premises]], figures
+        )
         planner.excluded = self._excluded
         return planner
 
@@ -78,16 +82,22 @@ class Inquiry:
         """The first of a planner's readings under which the claim holds."""
         for _ in range(MAX_REPLANS):
             try:
-                trials = (self.attempt(planner, plan, premises) for plan in (planner.rivals() if rivals else planner.plans()))
+                trials = (
+                    self.attempt(planner, plan, premises) for plan in (planner.rivals() if rivals else planner.plans())
+                )
                 return next((trial for trial in trials if trial and trial.holds), None)
             except BadDefinition as bad:
                 self._excluded.add(bad.naming)
-                self.error = self.error or Unsupported(f"the formula for {self.page.probabilities.restore(bad.naming.head)} cannot be read")
+                self.error = self.error or Unsupported(
+                    f"the formula for {self.page.probabilities.restore(bad.naming.head)} cannot be read"
+                )
                 if bad.naming.line is None:
                     break
         return None
 
-    def attempt(self, planner: Planner, plan: Plan, premises: Sequence[Premise] = (), strongest: bool = False) -> Trial | None:
+    def attempt(
+        self, planner: Planner, plan: Plan, premises: Sequence[Premise] = (), strongest: bool = False
+    ) -> Trial | None:
         try:
             stage = Stage(planner, plan, self.question.text, [item.text for item in premises])
             setting = stage.settle()
@@ -138,7 +148,11 @@ class Inquiry:
         keys = {key for key in trial.setting.shapes if not self.vocabulary.is_count(key)}
         planner = trial.stage.planner
         return [
-            {name for name in planner.free([text], trial.setting.plan) if self.vocabulary.key(name) in keys or planner.is_declared(name)}
+            {
+                name
+                for name in planner.free([text], trial.setting.plan)
+                if self.vocabulary.key(name) in keys or planner.is_declared(name)
+            }
             for text in self.question.sides
         ]
 
@@ -146,15 +160,25 @@ class Inquiry:
         """Whether the sides are made of the same names, as those of an identity are. A derivative may lose some."""
         left, right = self.sides(trial)
         terms = trial.setting.readings[0].term.args[:2]
-        if len(terms) == 2 and terms[0].free_indices - terms[1].free_indices and terms[1].free_indices - terms[0].free_indices:
+        if (
+            len(terms) == 2
+            and terms[0].free_indices - terms[1].free_indices
+            and terms[1].free_indices - terms[0].free_indices
+        ):
             return False
         differentiates = any(item.op is Op.DERIVATIVE for item in terms[0].walk())
-        return bool(right) and (left == right or ((differentiates or self.question.mode is not Mode.PLAIN) and right <= left))
+        return bool(right) and (
+            left == right or ((differentiates or self.question.mode is not Mode.PLAIN) and right <= left)
+        )
 
     def is_familiar(self, trial: Trial) -> bool:
         """Whether each free name has a usual part, and so no property that only the prose tells."""
         setting = trial.setting
-        roles = [self.vocabulary.role(key, shape) for key, shape in setting.shapes.items() if shape[1] != "1" or shape[0] != "1"]
+        roles = [
+            self.vocabulary.role(key, shape)
+            for key, shape in setting.shapes.items()
+            if shape[1] != "1" or shape[0] != "1"
+        ]
         return not (setting.opaque or setting.shaky or Role.OTHER in roles)
 
     def shares_terms(self, trial: Trial) -> bool:
@@ -171,7 +195,11 @@ class Inquiry:
         try:
             slips = Slips(setting.text, context)
             edits = [slips.powers()]
-            if self.question.sign == "=" or self.question.sign in ("\\iff", "\\implies") or self.question.sign.startswith("\\propto"):
+            if (
+                self.question.sign == "="
+                or self.question.sign in ("\\iff", "\\implies")
+                or self.question.sign.startswith("\\propto")
+            ):
                 edits = [slips.signs(), slips.constants(), slips.lost_minus_signs()] * scales + edits
                 edits += [slips.cross_terms(), slips.transposes(), slips.moved_transposes()]
                 edits += [slips.weights(), slips.orders()] * self.is_balanced(trial)
@@ -210,7 +238,9 @@ def _require_variables(setting: Setting) -> None:
     for item in setting.readings[0].term.walk():
         if item.op is Op.DERIVATIVE:
             names = {symbol.data for symbol in symbols(unfold(item.args[0]))}
-            hidden = setting.opaque and not all(key.stem == CONSTANT or not re.match(r"\\text|[fghJLQ]", key.stem) for key in setting.shapes)
+            hidden = setting.opaque and not all(
+                key.stem == CONSTANT or not re.match(r"\\text|[fghJLQ]", key.stem) for key in setting.shapes
+            )
             if item.args[1].data not in names or hidden:
                 raise Unsupported("the function that is differentiated is not defined on the page")
 
@@ -219,4 +249,6 @@ def is_symmetric_condition(statement: Term) -> bool:
     """Whether swapping two names turns one side into the other, as in (w^T B w) W w = (w^T W w) B w."""
     left, right = statement.args[:2]
     names = [item for item in symbols(left) if not item.is_scalar][:6]
-    return any(substitute(left, {a: b, b: a}) is right for a in names for b in names if a is not b and a.shape == b.shape)
+    return any(
+        substitute(left, {a: b, b: a}) is right for a in names for b in names if a is not b and a.shape == b.shape
+    )

@@ -5,21 +5,22 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..budget import OutOfBudget
 from ..notation import IllShaped, NotationError, TooLarge, UndeclaredName, Unsupported, is_known
-from ..terms import ShapeError
+from ..terms import Context, ShapeError
 from ..verdicts import Status, Verdict, check_text, invalid
 from .commands import unknown_commands
 from .declared import Declared, sets_derivative_to_zero, spelling_of
 from .extract import ContextLine
+from .files import Unreadable
 from .inferred import Inferred
 from .inquiry import Premise
 from .mentions import mentions, tidy
-from .outcomes import Clash, Outcome, Passed
+from .outcomes import ROUNDED, Clash, Outcome, Passed
 from .page import Line, Page
 from .plans import Planner
 from .questions import Question, best_argument, question_of
@@ -27,6 +28,9 @@ from .reader import Document
 from .results import Notice, PassedOver, Place, Report, Result
 from .setting import BadDefinition
 from .standards import Standards
+
+if TYPE_CHECKING:
+    from .worked import Examples
 
 _SUM_FOR_SIGMA = re.compile(r"\\sum(?:_\w|_\{\w+\})?\^\{-1\}")
 _IFF = re.compile(r"iff|eftright|⇔|⟺")
@@ -47,7 +51,7 @@ class Judge:
         self._offered: Sequence[Any] = ()
         self._lemmas: Sequence[Any] = ()
         self._unknown: set[str] = set()
-        self._examples: Any = None
+        self._examples: Examples | None = None
 
     @cached_property
     def standards(self) -> Standards:
@@ -83,7 +87,11 @@ class Judge:
             for (line, _), outcome in self.outcomes.items()
             if isinstance(outcome, Verdict) and outcome.status in (Status.REFUTED, Status.INVALID)
         }
-        return [notice for line, notice in self.standards.warnings.items() if line not in at_fault or notice.place != self._first_fault(line)]
+        return [
+            notice
+            for line, notice in self.standards.warnings.items()
+            if line not in at_fault or notice.place != self._first_fault(line)
+        ]
 
     def _first_fault(self, line: Line) -> Place | None:
         for link in range(len(line.chain.signs)):
@@ -102,7 +110,9 @@ class Judge:
         if brace and not line.skipped:
             message = "this { is never closed" if brace.text == "{" else "this } closes nothing"
             claim = " ".join(line.passage.formula.content.text.split())
-            self.report.results.append(Result(self.document.place(brace), claim, Verdict(Status.INVALID, message, claim)))
+            self.report.results.append(
+                Result(self.document.place(brace), claim, Verdict(Status.INVALID, message, claim))
+            )
 
     def _obey(self, item: ContextLine) -> None:
         text, place = " ".join(item.content.text.split()), self.document.place(item.content)
@@ -113,16 +123,22 @@ class Judge:
             elif keyword == "by":
                 self._offer(rest, place)
             elif text == "use discriminant":
-                standard = import_module("symdiscrim.formulas").standard_context
-                self.declared.context = standard(self.declared.context)
+                self.declared.use_standard_notation()
             elif keyword == "data":
-                self._examples = import_module(".worked", __package__).open_examples(rest, self.document, self.report, place)
+                from .worked import Examples
+
+                self._examples = None
+                self._examples = Examples(rest, self.document, self.timeout)
             elif text != "skip":
                 self.declared.add(text, place.cited(replace(place, file=str(self.document.path))))
+        except Unreadable as error:
+            self.report.results.append(Result(place, text, Verdict(Status.INVALID, str(error), text)))
         except NotationError as error:
             start = min(error.start, len(item.content.text) - 1) if text == item.content.text else 0
             verdict = replace(invalid(error, text), message=self._runaway(text) or error.message)
-            self.report.results.append(Result(self.document.place(item.content[start : max(error.end, start + 1)]), text, verdict))
+            self.report.results.append(
+                Result(self.document.place(item.content[start : max(error.end, start + 1)]), text, verdict)
+            )
 
     def _offer(self, name: str, place: Place) -> None:
         try:
@@ -178,7 +194,7 @@ class Judge:
         arrow = line.chain.arrow.text
         sign = "\\iff" if _IFF.search(arrow) else "\\impliedby" if _BACKWARD.search(arrow) else "\\implies"
         text = f"{before.chain.text} {sign} {line.chain.text}"
-        return text if self._is_declared(text) and (mentions(tidy(text)) or self.bare) else None
+        return text if self.is_declared(text) and (mentions(tidy(text)) or self.bare) else None
 
     def _arrows(self, line: Line) -> bool:
         """Check an arrow between declared names, and say whether the chain is a side of one."""
@@ -188,10 +204,12 @@ class Judge:
                 outcome = self.declared.outcome(text, False, self._derivation, self._lemmas)
             except NotationError as error:
                 outcome = self._unreadable(text, error)
-            self._record(line, 0, self.document.place(line.chain.arrow, line.chain.sides[0], line.chain.sides[-1]), text, outcome)
+            self._record(
+                line, 0, self.document.place(line.chain.arrow, line.chain.sides[0], line.chain.sides[-1]), text, outcome
+            )
         return bool(text or self._arrow_claim(self._neighbour(line, 1)))
 
-    def _is_declared(self, text: str) -> bool:
+    def is_declared(self, text: str) -> bool:
         context = self.declared.context
         letters = {item.value.data for declaration in context.declarations.values() for item in declaration.ranges}
         names = [m.name for m in mentions(tidy(text)) if m.name.latex() not in letters | {"\\pi"}]
@@ -201,7 +219,11 @@ class Judge:
         """The outcome of a relation among declared names that cannot be read."""
         if isinstance(error, Unsupported) or not (mentions(tidy(text)) or isinstance(error, TooLarge) or self.bare):
             return Passed("unsupported", error.message)
-        return check_text(text, self.declared.context, self.timeout) if isinstance(error, IllShaped) else invalid(error, text)
+        return (
+            check_text(text, self.declared.context, self.timeout)
+            if isinstance(error, IllShaped)
+            else invalid(error, text)
+        )
 
     def _link(self, line: Line, link: int) -> Outcome:
         chain, text = line.chain, line.chain.link(link)
@@ -215,12 +237,15 @@ class Judge:
             return Passed("unsupported", "one side is missing")
         if _SUM_FOR_SIGMA.search(tidy(text)):
             return Verdict(Status.INVALID, r"\sum is the sign of a sum, and has no inverse; the letter is \Sigma", text)
-        if self._examples and (outcome := self._examples.outcome(self.standards, line, link)):
-            return outcome
         sides = [side.text for side in chain.sides]
+        if self._examples and not line.is_constraint:
+            from_printed = partial(self._follows_from_figures, line, link)
+            if worked := self._examples.outcome(sides[link], chain.sign(link), sides[link + 1], from_printed):
+                return worked
         stationary = link == len(sides) - 2 > 0 and sets_derivative_to_zero(sides)
-        if stationary or link in chain.imposed or line.is_constraint or spelling_of(text) in self.declared.given:
-            return self._condition(line, link, derives=stationary or link in chain.imposed)
+        derives = stationary or link in chain.imposed or spelling_of(text) in self.declared.given
+        if derives or line.is_constraint:
+            return self._condition(line, link, derives)
         try:
             return self._with_declared_names(line, link, text)
         except UndeclaredName:
@@ -228,23 +253,35 @@ class Judge:
         except NotationError as error:
             if isinstance(error, TooLarge):
                 return invalid(error, text)
-            if isinstance(error, Unsupported) or not self._is_declared(text):
+            if isinstance(error, Unsupported) or not self.is_declared(text):
                 outcome = self._with_inferred_names(line, link)
-                return Passed("unsupported", error.message) if outcome == Passed("condition") and self._is_declared(text) else outcome
+                return (
+                    Passed("unsupported", error.message)
+                    if outcome == Passed("condition") and self.is_declared(text)
+                    else outcome
+                )
             return self._unreadable(text, error)
+
+    def _follows_from_figures(self, line: Line, link: int) -> bool:
+        self.page.prepare()
+        question = question_of(line.sides[link], line.chain.sign(link), line.sides[link + 1])
+        outcome = Inferred(self.page, self.standards, Context(), line, link, question, [], self.timeout).with_figures()
+        return outcome is ROUNDED or (isinstance(outcome, Verdict) and outcome.status in (Status.PROVED, Status.TESTED))
 
     def _unknown_macros(self, line: Line, link: int) -> str:
         found = unknown_commands(line.chain.link(link))
         for command in found:
             if command not in self._unknown:
                 self._unknown.add(command)
-                message = f"the macro {command} is not defined, so its formulas are passed over; give its file with --macros"
+                message = (
+                    f"the macro {command} is not defined, so its formulas are passed over; give its file with --macros"
+                )
                 self.report.warnings.append(Notice(self.page.place(line, link), "macro", message))
         return found[0] if found else ""
 
     def _condition(self, line: Line, link: int, derives: bool) -> Outcome:
         text = line.chain.link(link)
-        if self._is_declared(text):
+        if self.is_declared(text):
             self._derivation = [(text, self.page.place(line, link).cited())] if derives else self._derivation
         elif not line.chain.in_cases or line.chain.sign(link) != "=":
             self.standards.look_over_rule(line, link, self.declared.context)
@@ -255,7 +292,9 @@ class Judge:
         """Keep a relation that is no identity, for later rows to follow from."""
         left, right = line.sides[link : link + 2]
         sign = line.chain.sign(link)
-        usable = sign in ("=", "<", ">", "\\le", "\\leq", "\\ge", "\\geq") and not (left.loose or right.loose or best_argument(left))
+        usable = sign in ("=", "<", ">", "\\le", "\\leq", "\\ge", "\\geq") and not (
+            left.loose or right.loose or best_argument(left)
+        )
         picks_index = left.name and not left.name.name.sub and left.name.name.stem in self.page.vocabulary.indices
         if usable and not picks_index and line not in self.standards.warnings and not line.chain.doubtful:
             self.premises.append(Premise(f"{left.text} {sign} {right.text}", line, link))
@@ -278,12 +317,28 @@ class Judge:
         leads = bool(after and after.chain.arrow) and len(chain.signs) == 1
         if link == 0 and (equivalence := self._equivalence(line)):
             question = equivalence
-        inferred = Inferred(self.page, standards, base, line, link, question, self.premises, self.timeout, self._lemmas, leads, self.bare)
+        inferred = Inferred(
+            self.page,
+            standards,
+            base,
+            line,
+            link,
+            question,
+            self.premises,
+            self.timeout,
+            self._lemmas,
+            leads,
+            self.bare,
+        )
         naming = next((naming for naming in line.namings if naming.link == link), None)
         planner = Planner(self.page, base, line, question.sides)
         if naming and planner.is_declared(naming.name):
             naming = None
-        earlier = [other for other in planner.candidates(naming.name) if other.line and other.line.position < line.position] if naming else []
+        earlier = (
+            [other for other in planner.candidates(naming.name) if other.line and other.line.position < line.position]
+            if naming
+            else []
+        )
         if naming and (not earlier or best_argument(right) or any(other.body == naming.body for other in earlier)):
             return Passed("definition") if earlier or naming.is_figure else inferred.definition()
         if left.name and not naming and link == 0 and self._only_names(line, planner):
@@ -291,7 +346,9 @@ class Judge:
             return Passed("definition")
         outcome = inferred.claim(naming)
         holds = isinstance(outcome, Verdict) and outcome.status in (Status.PROVED, Status.TESTED)
-        open_ended = isinstance(outcome, Passed) or (isinstance(outcome, Verdict) and outcome.status is Status.UNDECIDED)
+        open_ended = isinstance(outcome, Passed) or (
+            isinstance(outcome, Verdict) and outcome.status is Status.UNDECIDED
+        )
         if open_ended and not naming and (link == 0 or len(chain.signs) == link + 1):
             standards.look_over_rule(line, link, base)
         follows = holds and isinstance(outcome, Verdict) and any(note.startswith("given") for note in outcome.notes)
@@ -309,7 +366,12 @@ class Judge:
     def _equivalence(self, line: Line) -> Question | None:
         """`A \\iff B` as one question, if this chain is B."""
         before, arrow = self._neighbour(line, -1), line.chain.arrow
-        if not (before and arrow and _IFF.search(arrow.text)) or len(before.sides) > 2 or len(line.sides) > 2 or line.namings:
+        if (
+            not (before and arrow and _IFF.search(arrow.text))
+            or len(before.sides) > 2
+            or len(line.sides) > 2
+            or line.namings
+        ):
             return None
         rows = [f"{row.sides[0].text} {row.chain.sign(0)} {row.sides[1].text}" for row in (before, line)]
         return Question((rows[0], rows[1]), "\\iff")

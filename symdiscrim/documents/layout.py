@@ -29,7 +29,9 @@ _SIGNS = (
 )
 _TOKEN = re.compile(
     r"(?P<row>\\\\|\\(?:cr|newline)(?![A-Za-z]))"
-    r"|(?P<begin>\\begin\s*\{(?:(?:array|align(?:ed)?at\*?|IEEEeqnarray\*?)\}\s*" + _GROUP + r"|[A-Za-z*]+\}(?:\[[tbc]\])?))"
+    r"|(?P<begin>\\begin\s*\{(?:(?:array|align(?:ed)?at\*?|IEEEeqnarray\*?)\}\s*"
+    + _GROUP
+    + r"|[A-Za-z*]+\}(?:\[[tbc]\])?))"
     r"|(?P<end>\\end\s*\{[A-Za-z*]+\})"
     rf"|(?P<text>\\(?:text(?:rm|it|bf|sf|normal|up)?|[mh]box|(?:short)?intertext|emph)\s*{_GROUP}"
     r"|\\math(?:rm|it)\s*\{[\\ ,;~]*(?:where|and|with|if|for|s\.t\.|subject[\\ ,;~]+to)[\\ ,;~]*\})"

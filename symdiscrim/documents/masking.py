@@ -39,7 +39,9 @@ def _blank(text: str) -> str:
 def _comment(text: str, opener: int, closer: int = 0) -> str:
     """A comment whose delimiters have these lengths, with nothing left but its context lines."""
     lines = text[opener : len(text) - closer].split("\n")
-    kept = list(" " * opener + "\n".join(line if is_context_line(line) else _blank(line) for line in lines) + " " * closer)
+    kept = list(
+        " " * opener + "\n".join(line if is_context_line(line) else _blank(line) for line in lines) + " " * closer
+    )
     if not "".join(kept).strip():
         return _blank(text).replace("\n", " ")
     kept[0] = OPEN
@@ -63,7 +65,9 @@ _LATEX_NOISE = re.compile(
     r"|(?P<comment>%[^\n]*\n)",
     re.S | re.M,
 )
-_CONDITIONAL = re.compile(r"\\let\s*\\[A-Za-z@]+\s*=?\s*\\if[a-z]*|\\newif\s*\\[A-Za-z@]+|\\(if[A-Za-z@]*|else|fi)(?![A-Za-z])")
+_CONDITIONAL = re.compile(
+    r"\\let\s*\\[A-Za-z@]+\s*=?\s*\\if[a-z]*|\\newif\s*\\[A-Za-z@]+|\\(if[A-Za-z@]*|else|fi)(?![A-Za-z])"
+)
 
 
 def mask_latex(text: str) -> str:

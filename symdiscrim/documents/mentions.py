@@ -10,7 +10,7 @@ from ..notation.cursor import Cursor
 from ..notation.errors import NotationError
 from ..notation.names import Name, Written, flatten, is_label, letter_run, scan_name
 from ..notation.spellings import OPERATOR_WORDS
-from ..notation.tokens import Kind, Token, tokenize
+from ..notation.tokens import Token, tokenize
 
 _TRANSPOSES = {("T",), ("t",), ("\\top",), ("'",), ("-", "T")}
 _OPENERS, _CLOSERS = ("(", "[", "{", "\\{"), (")", "]", "}", "\\}")
@@ -55,8 +55,8 @@ def tidy(text: str) -> str:
         piece = _spelled(token, subscript is not None)
         subscript = None if subscript == depth else subscript
         if before and piece[0].isalnum() and pieces[-1][-1].isalnum():
-            apart = before.end < token.start and not (before.kind is token.kind is Kind.DIGIT and len(pieces) < 2)
-            pieces += [" "] if apart or pieces[-1][0] == "\\" or pieces[-2:-1] in (["_"], ["^"]) else []
+            after_command = pieces[-1][0] == "\\" and piece[0].isalpha()
+            pieces += [" "] if before.end < token.start or after_command or pieces[-2:-1] in (["_"], ["^"]) else []
         pieces.append(piece)
     text = re.sub(r"([_^])\{(\w|\\[A-Za-z]+)\}(\w?)", lambda m: f"{m[1]}{m[2]}{' ' * len(m[3])}{m[3]}", "".join(pieces))
     return _DIFFERENTIAL.sub(r"\\partial \1}{\\partial ", text)
@@ -142,7 +142,7 @@ class _Scanner:
         name, (start, end) = written.name(cursor), cursor.since(first)
         scripts = [script for script in written.sups if not is_label(cursor, script)]
         powers = tuple(flatten(cursor.tokens[slice(*script)]) for script in scripts)
-        is_constant = name == Name("e") and powers and not _TRANSPOSES & set(powers)
+        is_constant = name == Name("e") and powers and not (_TRANSPOSES - {("t",)}) & set(powers)
         if not is_constant and not (_NOT_NAMES.fullmatch(name.stem) and not name.sup):
             before = cursor.tokens[first - 1].text if first else ""
             summand = before in (*_OPENERS, "+", "-") and cursor.next in (*_CLOSERS, "+", "-")

@@ -87,13 +87,19 @@ def normal_form(polynomial: Polynomial, roles: Roles) -> NormalForm:
         if quadratic := _quadratic(monomial, roles):
             _add_quadratic(form, quadratic, coefficient, roles)
         elif monomial != UNIT and not _add_logarithm(form, monomial, coefficient, roles):
-            atoms = [part for atom, _ in monomial.scalars for part in ([atom] if isinstance(atom, Term) else [x.term for x in atom])]
+            atoms = [
+                part
+                for atom, _ in monomial.scalars
+                for part in ([atom] if isinstance(atom, Term) else [x.term for x in atom])
+            ]
             form.is_foreign |= any(roles(item) in (Role.MEAN, Role.POINT) for atom in atoms for item in symbols(atom))
             form.has_unknowns = True
     return form
 
 
-def _add_quadratic(form: NormalForm, quadratic: tuple[Term, Term, bool, Term], coefficient: Fraction, roles: Roles) -> None:
+def _add_quadratic(
+    form: NormalForm, quadratic: tuple[Term, Term, bool, Term], coefficient: Fraction, roles: Roles
+) -> None:
     u, spread, inverted, v = quadratic
     u, v = sorted((u, v), key=lambda item: (_role(item, roles) is Role.MEAN, repr(item)))
     match _role(u, roles), _role(v, roles):
@@ -169,7 +175,11 @@ def _distance_difference(form: NormalForm) -> str | None:
     crossed = [(u, v, spread) for u, v, spread in form.offsets if u is not v]
     if len(form.offsets) == 3 and len(crossed) == 1 and not form.priors:
         u, v, spread = crossed[0]
-        if form.offsets[u, v, spread] == 2 * form.offsets.get((u, u, spread), 0) == 2 * form.offsets.get((v, v, spread), 0):
+        if (
+            form.offsets[u, v, spread]
+            == 2 * form.offsets.get((u, u, spread), 0)
+            == 2 * form.offsets.get((v, v, spread), 0)
+        ):
             return f"{shown(u)} and {shown(v)} are added, where a Mahalanobis distance has their difference"
     return None
 
@@ -184,7 +194,10 @@ def _offset_difference(form: NormalForm) -> str | None:
         return None
     if crossed:
         u, v, spread = next(key for key in form.offsets if key[0] is not key[1])
-        return _differs(_product(u, spread, v), Fraction(crossed), Fraction()) + "; the midpoint needs the sum of the means"
+        return (
+            _differs(_product(u, spread, v), Fraction(crossed), Fraction())
+            + "; the midpoint needs the sum of the means"
+        )
     for (mean, spread), slope in form.slopes.items():
         if own[mean] != -slope / 2:
             return _differs(_product(mean, spread, mean), own[mean], -slope / 2)
@@ -246,7 +259,9 @@ def exponential_difference(term: Term, roles: Roles, dimension: str) -> str | No
         return None
     [((_, spread), _)] = form.slopes.items()
     power = form.volumes.get(spread, Fraction())
-    if power != Fraction(-1, 2) and (form.volumes.keys() == {spread} or (form.circles and not form.volumes and not form.has_unknowns)):
+    if power != Fraction(-1, 2) and (
+        form.volumes.keys() == {spread} or (form.circles and not form.volumes and not form.has_unknowns)
+    ):
         name = f"{shown(spread)}^2" if spread.is_scalar else shown(build.det(spread))
         return f"{name} has the exponent {power}, where the normal density has -1/2"
     return circle_difference(form, dimension)

@@ -111,7 +111,11 @@ class Page:
 
     def place(self, line: Line, link: int = 0) -> Place:
         chain = line.chain
-        return self.document.place(chain.signs[link], chain.sides[link + 1]) if chain.signs else self.document.place(chain.sides[0])
+        return (
+            self.document.place(chain.signs[link], chain.sides[link + 1])
+            if chain.signs
+            else self.document.place(chain.sides[0])
+        )
 
     def _set_out(self) -> Iterator[ContextLine | Line]:
         position, epoch, skip, sentence = 0, 0, False, ""
@@ -124,7 +128,9 @@ class Page:
                 continue
             tail, fresh = cues.last_sentence(item.formula.before)
             goes_on = previous and not fresh and not _TRAILING_DOT.search(previous.passage.formula.content.text[-80:])
-            sentence = f"{sentence[-300:]} § {tail}" if goes_on and previous and not previous.passage.is_display else tail
+            sentence = (
+                f"{sentence[-300:]} § {tail}" if goes_on and previous and not previous.passage.is_display else tail
+            )
             for at, chain in enumerate(chain for chain in item.chains if chain.signs or chain.sides[0]):
                 gap = f"{'' if at else item.formula.before} {chain.lead}"
                 if not chain.sides[0] and previous and _continues(previous, item):
@@ -173,7 +179,9 @@ class Page:
             binary = len(line.chain.sides) > 1 and re.fullmatch(r"1|\\\{0, ?1\\\}|.*cases.*", line.chain.sides[1].text)
             if match and (binary or cues.INDICATOR.search(line.prose)):
                 case, label = r"(?P<case>[a-z])", f"(?P<label>{LABEL})"
-                return re.compile(rf"(?<![a-z\\]){match[1]}_\{{{case if match[2] else label},?{label if match[2] else case}\}}")
+                return re.compile(
+                    rf"(?<![a-z\\]){match[1]}_\{{{case if match[2] else label},?{label if match[2] else case}\}}"
+                )
         return None
 
     def _survey(self, line: Line) -> None:
@@ -201,7 +209,13 @@ class Page:
         earlier = self._namings.get(exact) or self._namings.get(self.vocabulary.key(exact))
         if (
             not value.text
-            or (not name.name.bold and not name.name.sub and name.name.stem in self.vocabulary.indices and not name.arguments and value.is_figure)
+            or (
+                not name.name.bold
+                and not name.name.sub
+                and name.name.stem in self.vocabulary.indices
+                and not name.arguments
+                and value.is_figure
+            )
             or any(self.vocabulary.exact(other.name) == exact for other in mentions(value.text))
             or (name.arguments and not mentions(value.text))
             or (earlier and _is_call(name, earlier[0]))
@@ -215,7 +229,9 @@ class Page:
     def _leading_names(self, line: Line) -> list[Naming]:
         """In `a = b = x + y = z`, both names are given by what follows them."""
         equal = 0
-        while equal < len(line.chain.signs) and line.chain.sign(equal) in ("=", ":=") and equal not in line.chain.imposed:
+        while (
+            equal < len(line.chain.signs) and line.chain.sign(equal) in ("=", ":=") and equal not in line.chain.imposed
+        ):
             equal += 1
         names = 0
         while names <= equal and line.sides[names].name:
@@ -229,7 +245,9 @@ class Page:
         if line.chain.continued:
             return []
         bodies = range(names, equal + 1)
-        return [naming for at in range(names) for body in bodies for naming in self._naming(line, at, body, body == names)]
+        return [
+            naming for at in range(names) for body in bodies for naming in self._naming(line, at, body, body == names)
+        ]
 
     def _trailing_name(self, line: Line) -> list[Naming]:
         last = len(line.chain.signs) - 1
@@ -241,6 +259,24 @@ class Page:
         is_new = not self._namings.get(key) and not self._namings.get(self.vocabulary.exact(name.name))
         meant = line.chain.sign(last) != "=" or (is_new and (last > 0 or is_statistic))
         return self._naming(line, last + 1, last) if meant else []
+
+    def has_formula(self, key: Name) -> bool:
+        """Whether the page gives a formula or a value for a name, or for a member of its family."""
+        return any(known and self.vocabulary.key(name) == key for name, known in self._namings.items())
+
+    def is_reused(self, naming: Naming) -> bool:
+        """Whether a name has formulas on several lines, or is differentiated by, so that it has no one definition."""
+        key = self.vocabulary.key(naming.name)
+        lines = {
+            other.line for name, known in self._namings.items() if self.vocabulary.key(name) == key for other in known
+        }
+        head = re.escape(naming.head)
+        variable = re.compile(rf"(?:\\partial ?|\\nabla_\{{?){head}(?![_a-z(])|\({head}[,;)]")
+        return (
+            len(lines) > 1
+            or naming.is_figure
+            or any(variable.search(side.text) for line in self.lines for side in line.sides)
+        )
 
     def model(self, line: Line) -> str | None:
         """The density of class k, if the page has said that the classes are normal."""
@@ -267,7 +303,10 @@ class Page:
         near = [
             naming
             for naming in known[max(at - 4 * _NEAREST, 0) : at + 4 * _NEAREST]
-            if naming.line and naming.line is not line and naming.line.epoch == line.epoch and naming not in self.unusable
+            if naming.line
+            and naming.line is not line
+            and naming.line.epoch == line.epoch
+            and naming not in self.unusable
         ]
         above = [naming for naming in near if _position(naming) < line.position]
         above.sort(key=lambda naming: -_position(naming))
@@ -280,7 +319,9 @@ def _position(naming: Naming) -> int:
 
 def _continues(previous: Line, passage: Passage) -> bool:
     """Whether a formula that opens with a relation sign goes on from the one before it."""
-    return previous.passage is not passage and len(passage.formula.before.split()) < 3 and bool(previous.chain.sides[-1])
+    return (
+        previous.passage is not passage and len(passage.formula.before.split()) < 3 and bool(previous.chain.sides[-1])
+    )
 
 
 def _is_call(head: Mention, earlier: Naming) -> bool:

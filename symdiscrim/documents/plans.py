@@ -51,7 +51,10 @@ class Planner:
     def is_declared(self, name: Name) -> bool:
         if not (self.base.declarations or self.base.definitions):
             return False
-        return is_known(with_slots(name, [part.replace(SLOT, "1") for part in slots(name)]) if SLOT in slots(name) else name, self.base)
+        return is_known(
+            with_slots(name, [part.replace(SLOT, "1") for part in slots(name)]) if SLOT in slots(name) else name,
+            self.base,
+        )
 
     def names(self, text: str) -> list[Name]:
         return list(dict.fromkeys(self.vocabulary.exact(mention.name) for mention in mentions(text)))
@@ -61,7 +64,9 @@ class Planner:
         if name in self.variables or self.is_declared(name):
             return []
         if later:
-            below = [naming for own in {name, self.vocabulary.key(name)} for naming in self.page.namings(own, self.line)[1]]
+            below = [
+                naming for own in {name, self.vocabulary.key(name)} for naming in self.page.namings(own, self.line)[1]
+            ]
             return [naming for naming in below if not naming.is_figure and naming not in self.excluded]
         if name not in self._found:
             self._found[name] = self._in_force(name) or self._implied(name)
@@ -95,14 +100,18 @@ class Planner:
             for other in "120":
                 for naming in self._in_force(with_slots(name, [other]))[:1]:
                     if set(re.findall(r"_(\d)", naming.body)) == {other} and not naming.is_figure:
-                        head, body = (re.sub(rf"_{other}", lambda _: f"_{{{label}}}", t) for t in (naming.head, naming.body))
+                        head, body = (
+                            re.sub(rf"_{other}", lambda _: f"_{{{label}}}", t) for t in (naming.head, naming.body)
+                        )
                         return [replace(naming, name=name, head=head, body=body)]
         if not probabilities.is_probability(name.stem):
             return []
         family = vocabulary.key(name)
         prior = Name("\\pi", sub=(SLOT,))
         bayes = rf"{probabilities.PRIOR}_k {probabilities.LIKELIHOOD}_k(x)"
-        if name.stem == probabilities.PRIOR and any(own in vocabulary.evidence for own in (prior, prior._replace(sub=("1",)))):
+        if name.stem == probabilities.PRIOR and any(
+            own in vocabulary.evidence for own in (prior, prior._replace(sub=("1",)))
+        ):
             label = parts[0].replace(SLOT, "k")
             return [Naming(name, rf"{name.stem}_{{{label}}}", rf"\pi_{{{label}}}")]
         if name.stem == probabilities.POSTERIOR:
@@ -190,12 +199,21 @@ class Planner:
 
         cases = [name for name in having(Role.POINT, 1) if vocabulary.is_case(name)]
         nested, class_means, priors = having(Role.POINT, 2), having(Role.MEAN, 1), having(Role.PRIOR, 1)
-        within = member(cases[0], "r") if cases else vocabulary.nested_member(nested[0], "\\iota", "r") if nested else ""
+        within = (
+            member(cases[0], "r") if cases else vocabulary.nested_member(nested[0], "\\iota", "r") if nested else ""
+        )
+        estimates = [key for key in having(Role.MEAN, 0) + class_means if key.stem != letter_of(key)]
         sized = Name(sample.size, sub=(SLOT,)) in map(vocabulary.key, self.free(self.texts, plan))
         for name in self.free(self.texts, plan):
-            if vocabulary.role(vocabulary.key(name)) is not Role.MEAN or name in self.variables or self.is_declared(name):
+            if (
+                vocabulary.role(vocabulary.key(name)) is not Role.MEAN
+                or name in self.variables
+                or self.is_declared(name)
+            ):
                 continue
             label = "".join(slots(name)).replace(SLOT, "\\iota")
+            if name.stem == letter_of(name) and any(len(slots(other)) == len(slots(name)) for other in estimates):
+                continue
             if within and vocabulary.key(name) in class_means and (label.isdigit() or label == "\\iota"):
                 body = rf"\frac{{1}}{{{size}}}\sum_{{r=1}}^{{{size}}}{within}".replace("\\iota", label)
                 plan = plan.with_naming(name, Naming(name, with_slots(name, [label]).latex(), body))

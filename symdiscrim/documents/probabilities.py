@@ -68,7 +68,11 @@ class Probabilities:
                 return f"{PRIOR}_{{{label}}}"
             case {"point": point, **rest}, _ if not rest and not right:
                 return f"{EVIDENCE}({point})"
-        if not given and head["head"] in ("p", "P", "\\mathbf{P}") and not re.search(r"[=<>]|\\[lg]e|\\text|,|^y", event):
+        if (
+            not given
+            and head["head"] in ("p", "P", "\\mathbf{P}")
+            and not re.search(r"[=<>]|\\[lg]e|\\text|,|^y", event)
+        ):
             return None
         indices = list(dict.fromkeys(_INDEX.findall(content)))
         pattern = _INDEX.sub(lambda match: str(indices.index(match[0])), content)

@@ -62,9 +62,15 @@ class Question:
         if self.mode is not Mode.CONSTANT:
             weights = [build.number(weight) for weight in ((-1, -2) if self.mode is Mode.OPPOSITE_BEST else (1, 2))]
             pairs = [(left, right), (build.log(left), right), (left, build.log(right))]
-            scaled = [(build.mul(w, a), b) for w in weights for a, b in pairs] + [(a, build.mul(weights[1], b)) for a, b in pairs]
-            gaps = gaps[:1] * scalar_ratio + [("the sides rise and fall together, as functions of", build.sub(a, b)) for a, b in scaled]
-            gaps += [("the ratio of the sides is positive and free of", build.sub(build.log(left), build.log(right)))] * (self.mode is Mode.SAME_BEST)
+            scaled = [(build.mul(w, a), b) for w in weights for a, b in pairs] + [
+                (a, build.mul(weights[1], b)) for a, b in pairs
+            ]
+            gaps = gaps[:1] * scalar_ratio + [
+                ("the sides rise and fall together, as functions of", build.sub(a, b)) for a, b in scaled
+            ]
+            gaps += [
+                ("the ratio of the sides is positive and free of", build.sub(build.log(left), build.log(right)))
+            ] * (self.mode is Mode.SAME_BEST)
         found = []
         for variable in self._variables(left, right, context):
             for words, gap in gaps:
@@ -78,7 +84,9 @@ class Question:
         shared = [item for item in _varying(right, context) if _holds(left, item)]
         if self.variable:
             wanted = read_name(self.variable).stem
-            return [item for item in shared if (item.data if item.op is Op.INDEX else read_name(item.data).stem) == wanted][:1]
+            return [
+                item for item in shared if (item.data if item.op is Op.INDEX else read_name(item.data).stem) == wanted
+            ][:1]
         indices = [item for item in shared if item.op is Op.INDEX]
         if self.mode in (Mode.SAME_BEST, Mode.OPPOSITE_BEST) and indices:
             return indices[:1]
@@ -97,7 +105,10 @@ def _summands(term: Term) -> Iterator[Term]:
 
 def _varying(term: Term, context: Context) -> list[Term]:
     names = {item.data: context.declarations[item.data] for item in symbols(unfold(term))}
-    return [*sorted(term.free_indices, key=repr), *[item.symbol for item in names.values() if item.kind is not Kind.COUNT]]
+    return [
+        *sorted(term.free_indices, key=repr),
+        *[item.symbol for item in names.values() if item.kind is not Kind.COUNT],
+    ]
 
 
 def _holds(term: Term, variable: Term) -> bool:
@@ -114,7 +125,11 @@ def _moved(term: Term, variable: Term, context: Context) -> tuple[Term, Context]
     other = name._replace(stem=rf"\check{{{name.stem}}}").latex()
 
     def renamed(item: Term) -> Term:
-        return build.symbol(other, item.shape, item.args[2:]) if item.op is Op.SYMBOL and item.data == variable.data else item
+        return (
+            build.symbol(other, item.shape, item.args[2:])
+            if item.op is Op.SYMBOL and item.data == variable.data
+            else item
+        )
 
     declaration = context.declarations[variable.data]
     wider = context.declare(replace(declaration, symbol=renamed(declaration.symbol)))
@@ -142,4 +157,6 @@ def question_of(left: Side, sign: str, right: Side, typed: str = "") -> Question
         mode = Mode.SAME_BEST if first[0] == second[0] else Mode.OPPOSITE_BEST
         return Question((first[2], second[2]), sign, mode, first[1])
     sign = "=" if sign in (":=", "=:") else sign
-    return Question((left.text, right.text), sign, Mode.CONSTANT if sign == "=" and (left.loose or right.loose) else Mode.PLAIN)
+    return Question(
+        (left.text, right.text), sign, Mode.CONSTANT if sign == "=" and (left.loose or right.loose) else Mode.PLAIN
+    )

@@ -37,7 +37,11 @@ def is_rounded(statement: Term, context: Context, timeout: float) -> bool:
     if len(figures) > MAX_FIGURES:
         return True
     sides = [unfold(side) for side in statement.args]
-    size = build.absolute if sides[0].is_scalar or sides[0].shape[0].op is sides[0].shape[1].op is Op.NUMBER else build.norm
+    size = (
+        build.absolute
+        if sides[0].is_scalar or sides[0].shape[0].op is sides[0].shape[1].op is Op.NUMBER
+        else build.norm
+    )
     shifts: list[tuple[Term, Term]] = []
     for side in sides:
         for figure in figures_in(side):
@@ -49,7 +53,9 @@ def is_rounded(statement: Term, context: Context, timeout: float) -> bool:
         slack = [_larger(*[size(_entries(shift)[at]) for shift in pair]) for pair in shifts]
         bounds.append(build.relation(Op.LE, size(gap), build.mul(build.number(_MARGIN), build.add(*slack))))
     try:
-        return Refuter(build.connective(Op.AND, *bounds), context, Budget(seconds=timeout)).full().counterexample is None
+        return (
+            Refuter(build.connective(Op.AND, *bounds), context, Budget(seconds=timeout)).full().counterexample is None
+        )
     except OutOfBudget:
         return False
 

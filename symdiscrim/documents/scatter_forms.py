@@ -21,7 +21,9 @@ def _bare(term: Term) -> Term:
 
 def _added_centres(term: Term, roles: Roles) -> Iterator[Term]:
     """Each sum of just two means, or of a point and a mean, that is not halved."""
-    halved = {_bare(arg) for item in term.walk() if item.op is Op.DIV for arg in item.args[:1] if item.args[1].op is Op.NUMBER}
+    halved = {
+        _bare(arg) for item in term.walk() if item.op is Op.DIV for arg in item.args[:1] if item.args[1].op is Op.NUMBER
+    }
     for item in term.walk():
         parts = [_bare(arg) for arg in item.args] if item.op is Op.ADD and item not in halved else []
         found = {roles(part) if part.op is Op.SYMBOL else Role.OTHER for part in parts}
@@ -38,7 +40,11 @@ def scatter_difference(name: Name, body: Term, roles: Roles, of_cases: Callable[
     if body.is_scalar:
         inner = any(item.op is Op.MUL and item.is_scalar and not item.args[0].is_scalar for item in body.walk())
         plain = all(roles(item) in (Role.MEAN, Role.POINT) for item in symbols(body) if not item.is_scalar)
-        return "this is an inner product, a scalar; a scatter matrix is made of outer products u u^T" if inner and plain else None
+        return (
+            "this is an inner product, a scalar; a scatter matrix is made of outer products u u^T"
+            if inner and plain
+            else None
+        )
     for added in _added_centres(body, roles):
         return f"{shown(added)} stands where a scatter matrix has a difference"
     means = [item for item in symbols(body) if roles(item) is Role.MEAN]
@@ -70,7 +76,9 @@ def weights_difference(body: Term, context: Context, roles: Roles) -> str | None
     if example is None:
         return None
     sizes = ", ".join(f"{name} = {value}" for name, value in example.assignment(used_only=True).items())
-    return f"the weights of a mean add up to 1, but these add up to {example.value(total)}" + f" when {sizes}" * bool(sizes)
+    return f"the weights of a mean add up to 1, but these add up to {example.value(total)}" + f" when {sizes}" * bool(
+        sizes
+    )
 
 
 def is_unweighted(body: Term, roles: Roles) -> bool:

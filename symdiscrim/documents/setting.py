@@ -16,7 +16,9 @@ from .plans import Plan, Planner
 from .vocabulary import SCALAR, Example, Role, Shape, slots
 
 MAX_SHAPE_TRIALS = 40
-_MOMENT = re.compile(r"\\(?:E|Var|Cov|Corr)(?![A-Za-z])|\\mathbb\{[EV]\}|(?<![A-Za-z])(?:E|[Vv]ar|[Cc]ov) ?(?:[(\[]|\\\{)")
+_MOMENT = re.compile(
+    r"\\(?:E|Var|Cov|Corr)(?![A-Za-z])|\\mathbb\{[EV]\}|(?<![A-Za-z])(?:E|[Vv]ar|[Cc]ov) ?(?:[(\[]|\\\{)"
+)
 
 
 class BadDefinition(Exception):
@@ -80,14 +82,22 @@ class Stage:
         self.planner, self.plan, self.vocabulary = planner, plan, planner.vocabulary
         self.assumptions = [*plan.assumptions, *premises]
         names = planner.reach([text, *self.assumptions], plan)
-        self.namings = list({plan.namings[name].head: plan.namings[name] for name in names if name in plan.namings}.values())
+        self.namings = list(
+            {plan.namings[name].head: plan.namings[name] for name in names if name in plan.namings}.values()
+        )
         self.texts = [text, *self.assumptions, *[naming.body for naming in self.namings]]
-        free = (self.vocabulary.key(name) for name in names if name not in plan.namings and not planner.is_declared(name))
+        free = (
+            self.vocabulary.key(name) for name in names if name not in plan.namings and not planner.is_declared(name)
+        )
         self.keys = list(dict.fromkeys(free))
         self.sample = self._sample()
         self.by_class = any(self.sample.is_by_class(text, self.vocabulary.is_case) for text in self.texts)
         if self.by_class:
-            self.keys += [key for key in map(self.vocabulary.key, names) if self.vocabulary.is_case(key) and planner.is_declared(key)]
+            self.keys += [
+                key
+                for key in map(self.vocabulary.key, names)
+                if self.vocabulary.is_case(key) and planner.is_declared(key)
+            ]
         self.calls: dict[Name, tuple[str, ...]] = {}
         self.random = any(_MOMENT.search(text) for text in self.texts)
         self.rendered = [self.render(text) for text in self.texts]
@@ -100,7 +110,12 @@ class Stage:
             for mention in mentions(text):
                 key = self.vocabulary.key(mention.name)
                 example = self.vocabulary.example(text, mention)
-                if example and len(example[1]) == 1 and not self.vocabulary.is_case(key) and self.vocabulary.role(key) is not Role.OTHER:
+                if (
+                    example
+                    and len(example[1]) == 1
+                    and not self.vocabulary.is_case(key)
+                    and self.vocabulary.role(key) is not Role.OTHER
+                ):
                     return replace(sample, first=example[1][0].low, last=example[1][0].high)
         return sample
 
@@ -159,11 +174,17 @@ class Stage:
 
         fixed = self.plan.two_classes and Name(self.sample.last)
         lets = [(self._let(key, shapes, strongest), key) for key in sorted(shapes, key=order) if key != fixed]
-        if self.by_class and Name(self.sample.total) not in self.plan.namings and any(
-            Name(self.sample.total) in self.planner.names(text) for text in self.rendered
+        if (
+            self.by_class
+            and Name(self.sample.total) not in self.plan.namings
+            and any(Name(self.sample.total) in self.planner.names(text) for text in self.rendered)
         ):
             total = rf"\sum_{{\iota={self.sample.first}}}^{{{self.sample.last}}}{self.sample.size}_\iota"
-            extra = [(f"assume {self.sample.total} = {self._two(total)}", None)] if not self.planner.is_declared(Name(self.sample.total)) else []
+            extra = (
+                [(f"assume {self.sample.total} = {self._two(total)}", None)]
+                if not self.planner.is_declared(Name(self.sample.total))
+                else []
+            )
         else:
             extra = []
         bodies = self.rendered[1 + len(self.assumptions) :]
@@ -184,16 +205,26 @@ class Stage:
         shapes = {key: self.vocabulary.shape(key) for key in keys}
         taken = {key.stem for key in keys if not key.sub and not key.bold and shapes[key] != SCALAR}
         taken |= {naming.head for naming in self.namings if not self.vocabulary.is_count(naming.name)}
-        declared = [item.symbol.shape[0] for item in self.planner.base.declarations.values() if not item.symbol.is_scalar]
-        renamed = dict.fromkeys(sizes & taken, "r") | ({self.vocabulary.dimension: repr(declared[0])} if declared else {})
+        declared = [
+            item.symbol.shape[0] for item in self.planner.base.declarations.values() if not item.symbol.is_scalar
+        ]
+        renamed = dict.fromkeys(sizes & taken, "r") | (
+            {self.vocabulary.dimension: repr(declared[0])} if declared else {}
+        )
         return {key: (renamed.get(rows, rows), renamed.get(cols, cols)) for key, (rows, cols) in shapes.items()}
 
     def _is_index(self, key: Name) -> bool:
-        return not (key.bold or key.sub) and any(key.stem == head.index for text in self.texts for head in binders(text))
+        return not (key.bold or key.sub) and any(
+            key.stem == head.index for text in self.texts for head in binders(text)
+        )
 
     def attempt(self, shapes: Mapping[Name, Shape], strongest: bool = False, text: str | None = None) -> Setting:
         """The setting with just these shapes. A definition that fails raises `BadDefinition`."""
-        lines, sources = zip(*self._lines(shapes, strongest), strict=True) if shapes or self.namings or self.assumptions else ((), ())
+        lines, sources = (
+            zip(*self._lines(shapes, strongest), strict=True)
+            if shapes or self.namings or self.assumptions
+            else ((), ())
+        )
         try:
             context = _context(_Base(self.planner.base), tuple(lines))
         except NotationError as error:
@@ -226,10 +257,15 @@ class Stage:
                     queue += [other for other in self._others(shapes, usual, error) if other not in queue]
         raise first_error or Unsupported("the shapes of its names cannot be told")
 
-    def _others(self, shapes: Mapping[Name, Shape], usual: Mapping[Name, Shape], error: NotationError) -> Iterator[dict[Name, Shape]]:
+    def _others(
+        self, shapes: Mapping[Name, Shape], usual: Mapping[Name, Shape], error: NotationError
+    ) -> Iterator[dict[Name, Shape]]:
         """Shapes that differ in one of the names at fault; but first, scalars throughout, as in one dimension."""
         found = [mention for text in self.texts for mention in mentions(text)]
-        arrays = any(m.transposed or m.name.bold or self.vocabulary.role(self.vocabulary.key(m.name)) is Role.COVARIANCE for m in found)
+        arrays = any(
+            m.transposed or m.name.bold or self.vocabulary.role(self.vocabulary.key(m.name)) is Role.COVARIANCE
+            for m in found
+        )
         if shapes is usual and not arrays and not any("\\begin" in text for text in self.texts):
             yield dict.fromkeys(shapes, SCALAR)
         at_fault = self.planner.reach([error.source[error.start : error.end]], self.plan) or list(shapes)
@@ -244,7 +280,9 @@ class Stage:
             if role is Role.PRIOR or (self.vocabulary.is_firm(key) and not (capital and role is Role.POINT)):
                 options = [] if evidence.stated or role is not Role.DIRECTION else vectors
             else:
-                options = [SCALAR] * (not (evidence.transposed or key.bold)) + (matrices + vectors[:2] if capital else vectors)
+                options = [SCALAR] * (not (evidence.transposed or key.bold)) + (
+                    matrices + vectors[:2] if capital else vectors
+                )
             yield from ({**shapes, key: shape} for shape in options if shape != shapes[key])
 
 

@@ -18,7 +18,9 @@ MAX_EDITS = 60
 _COLUMNS = re.compile(r"(?:\^T|\^t|\^\\top|\^\{\\mathrm\{T\}\}|') ?(?:\\[a-z]+\{)*(?:\\Sigma|[A-Z]|[xm]|\\mu)")
 
 
-def mended(planner: Planner, text: str, accept: Callable[[str], object] | None = None, bare: bool = False) -> str | None:
+def mended(
+    planner: Planner, text: str, accept: Callable[[str], object] | None = None, bare: bool = False
+) -> str | None:
     """The text with a transpose or trace put right, if the shapes that it breaks are beyond doubt."""
     vocabulary = planner.vocabulary
     found = mentions(text)
@@ -26,18 +28,28 @@ def mended(planner: Planner, text: str, accept: Callable[[str], object] | None =
     arrays = [key for key in keys if vocabulary.shape(key) != SCALAR]
     mixes_weights = len({mention.name.bold for mention, key in zip(found, keys, strict=True) if key in arrays}) > 1
     is_linear_algebra = any(mention.transposed or mention.inverted for mention in found)
-    if not is_linear_algebra or mixes_weights or re.search(r"\\cdot|\\partial|\\nabla|\\begin", text) or planner.line.chain.doubtful:
+    if (
+        not is_linear_algebra
+        or mixes_weights
+        or re.search(r"\\cdot|\\partial|\\nabla|\\begin", text)
+        or planner.line.chain.doubtful
+    ):
         return None
     firm = all(vocabulary.is_firm(key) or vocabulary.evidence[key].learnt for key in arrays)
     if not bare and not (firm and _writes_columns(planner)):
         return None
     with suppress(NotationError):
-        stage, slips = Stage(planner, Plan(), text), Slips(text)
+        stage = Stage(planner, Plan(), text)
         shapes = stage.usual_shapes()
+        slips = Slips(text, stage.attempt(shapes, text="0").context)
         for edited in islice(chain(slips.transposes(), slips.moved_transposes(), slips.wrappings()), MAX_EDITS):
             with suppress(NotationError, BadDefinition):
                 setting = stage.attempt(shapes, text=stage.render(edited))
-                is_whole = setting.readings[0].term.is_statement or setting.readings[0].term.shape[1].data == 1 or "tr" not in edited
+                is_whole = (
+                    setting.readings[0].term.is_statement
+                    or setting.readings[0].term.shape[1].data == 1
+                    or "tr" not in edited
+                )
                 if is_whole and (accept is None or accept(edited)):
                     return edited
     return None

@@ -78,7 +78,11 @@ class Standards:
             body, setting = self._read(line, base, best[2] if best else naming.body)
         except IllShaped as error:
             if naming.is_first and (repair := mended(Planner(self.page, base, line, [naming.body]), naming.body)):
-                self._warn(line, naming.link, f"ill-shaped: {error.message}; it would be well-shaped as {self.page.probabilities.restore(repair)}")
+                self._warn(
+                    line,
+                    naming.link,
+                    f"ill-shaped: {error.message}; it would be well-shaped as {self.page.probabilities.restore(repair)}",
+                )
             return
         if best or any(item.op in (Op.EXPECT, Op.COV) for item in body.walk()):
             self.page.unusable.add(naming)
@@ -96,10 +100,20 @@ class Standards:
         key = vocabulary.key(naming.name)
         role, words = vocabulary.role(key), vocabulary.evidence[key].words
         message = None
-        if role in _PARTS and not naming.squared and not re.search(r"[a-z]\b", line.chain.remark.replace("\\text", "")[:3]):
+        if (
+            role in _PARTS
+            and not naming.squared
+            and not re.search(r"[a-z]\b", line.chain.remark.replace("\\text", "")[:3])
+        ):
             own = {part for mention in mentions(naming.head) for part in slots(mention.name)}
-            is_statistic = len(symbols(body)) > 2 and any(self.role(item) in (Role.MEAN, Role.POINT, Role.COUNT) for item in symbols(body))
-            message = scatter_forms.stranded(body, own | {"\\kappa"} if own else own) if is_statistic and not setting.shaky else None
+            is_statistic = len(symbols(body)) > 2 and any(
+                self.role(item) in (Role.MEAN, Role.POINT, Role.COUNT) for item in symbols(body)
+            )
+            message = (
+                scatter_forms.stranded(body, own | {"\\kappa"} if own else own)
+                if is_statistic and not setting.shaky
+                else None
+            )
         if role is Role.COVARIANCE and not naming.squared and not naming.head.endswith(")"):
             inner = body.is_scalar and not (key.bold or vocabulary.evidence[key].inverted or "matri" in words)
             of_cases = lambda item: self.role(item) is Role.POINT and bool(item.args[2:])  # noqa: E731
@@ -118,19 +132,32 @@ class Standards:
     def _vector_difference(self, key: Name, line: Line, body: Term) -> str | None:
         parts = body.args if body.op is Op.ADD else ()
         added = len(parts) == 2 and all(part.op is Op.SYMBOL and self.role(part) is Role.MEAN for part in parts)
-        if added and (letter_of(key) in ("d", "\\delta", "\\Delta") or "difference" in line.prose) and "sum" not in line.prose:
+        if (
+            added
+            and (letter_of(key) in ("d", "\\delta", "\\Delta") or "difference" in line.prose)
+            and "sum" not in line.prose
+        ):
             return "the means are added, where the standard formula has their difference"
         return scatter_forms.direction_difference(body, self.role, self.vocabulary.is_between)
 
     def _mean_difference(self, naming: Naming, line: Line, body: Term) -> str | None:
-        if not any(item.op in (Op.SUM, Op.DIV) for item in body.walk()) or "\\sum" not in naming.body + "\\sum" * ("_2" in naming.body):
+        if not any(item.op in (Op.SUM, Op.DIV) for item in body.walk()) or "\\sum" not in naming.body + "\\sum" * (
+            "_2" in naming.body
+        ):
             return None
         planner = Planner(self.page, Context(), line, [naming.body])
-        for plan in (conventional := planner.summed(Plan()), Plan(conventional.namings, conventional.assumptions, True)):
+        for plan in (
+            conventional := planner.summed(Plan()),
+            Plan(conventional.namings, conventional.assumptions, True),
+        ):
             setting = Stage(planner, plan, naming.body).settle()
             counts = {key.stem for key in setting.shapes if self.vocabulary.is_count(key) and not key.sub}
             sample = self.vocabulary.sample
-            if setting.shaky or not counts <= {sample.total, sample.last} or any(not head for head in re.findall(r"\\sum(_\{[^{}]*=|)", naming.body)):
+            if (
+                setting.shaky
+                or not counts <= {sample.total, sample.last}
+                or any(not head for head in re.findall(r"\\sum(_\{[^{}]*=|)", naming.body))
+            ):
                 return None
             message = scatter_forms.weights_difference(setting.readings[0].term, setting.readings[0].context, self.role)
             if message is None or "_2" not in naming.body:
@@ -139,7 +166,12 @@ class Standards:
             return message
         unequal = any(name.stem == self.vocabulary.sample.size and name.sub for name in self.vocabulary.evidence)
         overall = cues.OVERALL.search(line.prose + self.vocabulary.evidence[self.vocabulary.key(naming.name)].words)
-        if unequal and overall and scatter_forms.is_unweighted(body, self.role) and not self._said(line, cues.EQUAL_SIZES):
+        if (
+            unequal
+            and overall
+            and scatter_forms.is_unweighted(body, self.role)
+            and not self._said(line, cues.EQUAL_SIZES)
+        ):
             return "this weighs all classes alike; the mean of all cases weighs each class mean by its class size"
         return None
 
@@ -160,15 +192,19 @@ class Standards:
     def _lacks_priors(self, line: Line, form: NormalForm) -> bool:
         """Whether a boundary leaves out the priors that the page's discriminant functions have."""
         near = self.page.lines[max(line.position - _NEARBY, 0) : line.position + 2]
-        equal = any(re.search(r"\\pi\}?_\w=(\\pi|\\frac|0\.5|1/)", "=".join(s.text for s in other.sides)) for other in near)
+        equal = any(
+            re.search(r"\\pi\}?_\w=(\\pi|\\frac|0\.5|1/)", "=".join(s.text for s in other.sides)) for other in near
+        )
         complete = len(form.slopes) == 2 and form.offsets and not (form.priors or form.has_unknowns or form.is_foreign)
-        return bool(complete and self._priors_since is not None and not equal and not self._said(line, cues.EQUAL_PRIORS))
+        return bool(
+            complete and self._priors_since is not None and not equal and not self._said(line, cues.EQUAL_PRIORS)
+        )
 
     def _look_over_intercept(self, naming: Naming, line: Line, base: Context) -> None:
         for text in self._linear_forms(naming, line):
             text = text.replace("§", f"({naming.body})")
             term, _ = self._read(line, base, text)
-            self._look_over_boundary(line, naming.link, term, f"as the constant of a linear rule: ")
+            self._look_over_boundary(line, naming.link, term, "as the constant of a linear rule: ")
             return
 
     def _linear_forms(self, naming: Naming, line: Line) -> Iterator[str]:
@@ -180,10 +216,19 @@ class Standards:
                 if naming.name not in [self.vocabulary.exact(mention.name) for mention in mentions(text)]:
                     continue
                 summands = [(s, [f.name for f in s.factors if f.name]) for s in outline(text).summands]
-                own = [s for s, names in summands if len(s.factors) == 1 and list(map(self.vocabulary.exact, names)) == [naming.name]]
+                own = [
+                    s
+                    for s, names in summands
+                    if len(s.factors) == 1 and list(map(self.vocabulary.exact, names)) == [naming.name]
+                ]
                 for summand, names in summands:
                     roles = [self.vocabulary.role(self.vocabulary.key(name)) for name in names]
-                    if own and roles.count(Role.POINT) == 1 and len(summand.factors) > 1 and (own[0].side is None) == (summand.side is None):
+                    if (
+                        own
+                        and roles.count(Role.POINT) == 1
+                        and len(summand.factors) > 1
+                        and (own[0].side is None) == (summand.side is None)
+                    ):
                         signs = [item.sign is not None and item.sign.text == "-" for item in (summand, own[0])]
                         opposite = (signs[0] != signs[1]) != (summand.side != own[0].side)
                         yield f"{text[slice(*summand.span)]}{'-' if opposite else '+'}§"
@@ -201,7 +246,11 @@ class Standards:
         if line.passage.is_display and not line.chain.doubtful:
             with suppress(*_GIVEN_UP):
                 term, _ = self._read(line, base, best[2] if best else line.sides[0].text)
-                if term.is_scalar and (best or any(item.op is Op.EXP for item in term.walk())) and (message := self._normal_difference(line, term)):
+                if (
+                    term.is_scalar
+                    and (best or any(item.op is Op.EXP for item in term.walk()))
+                    and (message := self._normal_difference(line, term))
+                ):
                     self._warn(line, 0, message)
 
     def look_over_rule(self, line: Line, link: int, base: Context) -> None:
@@ -213,7 +262,9 @@ class Standards:
             if line.sides[link].name and line.chain.sign(link).startswith("\\propto"):
                 term, _ = self._read(line, base, right)
                 key = self.vocabulary.key(mentions(left)[0].name)
-                message = self._normal_difference(line, term) if term.is_scalar else self._vector_difference(key, line, term)
+                message = (
+                    self._normal_difference(line, term) if term.is_scalar else self._vector_difference(key, line, term)
+                )
                 if message:
                     self._warn(line, link, message)
                 return
@@ -222,7 +273,11 @@ class Standards:
             except IllShaped as error:
                 text = f"{left}={right}"
                 if repair := mended(Planner(self.page, base, line, [left, right]), text):
-                    self._warn(line, link, f"ill-shaped: {error.message}; it would be well-shaped as {repair.replace('=', f' {line.chain.sign(link)} ', 1)}")
+                    self._warn(
+                        line,
+                        link,
+                        f"ill-shaped: {error.message}; it would be well-shaped as {repair.replace('=', f' {line.chain.sign(link)} ', 1)}",
+                    )
                 return
             if term.is_scalar and shape_of(term) == SCALAR:
                 self._look_over_boundary(line, link, term)

@@ -19,8 +19,8 @@ SCALAR: Shape = ("1", "1")
 SLOT = "#"
 Example = tuple[Name, list[Binder]]
 
-_INDEX_LETTERS = {"i", "j", "k", "l", "\\ell", "g", "h", "c", "y", OWN_CLASS, "\\iota"}
-_SCALARS = {"\\" + word for word in "lambda pi sigma rho epsilon varepsilon tau eta ell Delta chi kappa".split()}
+_INDEX_LETTERS = {"i", "j", "k", "l", "\\ell", "g", "h", "c", "r", "y", OWN_CLASS, "\\iota"}
+_SCALARS = {"\\" + word for word in ["lambda", "pi", "sigma", "rho", "epsilon", "varepsilon", "tau", "eta", "ell", "Delta", "chi", "kappa"]}
 _FUNCTIONS = {"f", "g", "h", "J", "L", "Q", "F", "\\ell", "\\delta", "\\Phi", "\\sigma"}
 _INTERCEPTS = {"w", "b", "a", "\\beta", "\\theta", "\\alpha", "\\omega", "c"}
 _MEMBERSHIP = re.compile(r"\\in ?(?:\\math(?:bb|bf|cal)\{R\}|R|\\Re)(?:\^(\w|\{[^{}]*\}))?")
@@ -121,8 +121,17 @@ class Vocabulary:
         """The name with # for its index letters."""
         parts = slots(name)
         is_index = [part.rstrip("'") in self.indices for part in parts]
-        if len(parts) > 2 or not any(is_index) or (parts[-1].isalpha() and not all(is_index) and len(parts[0]) == 1
-                                                   and not parts[0].isupper() and not parts[0].isdigit()):
+        if (
+            len(parts) > 2
+            or not any(is_index)
+            or (
+                parts[-1].isalpha()
+                and not all(is_index)
+                and len(parts[0]) == 1
+                and not parts[0].isupper()
+                and not parts[0].isdigit()
+            )
+        ):
             return name
         return with_slots(name, [SLOT if index else part for part, index in zip(parts, is_index, strict=True)])
 
@@ -135,7 +144,9 @@ class Vocabulary:
             return self._pattern(name)
         if parts[-1] == "0" and letter in _INTERCEPTS:
             whole = with_slots(name, [*[SLOT] * (len(parts) - 1), "0"])
-        elif ("0" in numerals and self.sample.first != "0") or (letter in "xXyz" and name.stem == letter and len(parts) < 2):
+        elif ("0" in numerals and self.sample.first != "0") or (
+            letter in "xXyz" and name.stem == letter and len(parts) < 2
+        ):
             return self._pattern(name)
         twins = (whole, whole._replace(bold=not whole.bold))
         return whole if any(twin in self._families for twin in twins) else self._pattern(name)
@@ -165,7 +176,9 @@ class Vocabulary:
     def example(self, text: str, mention: Mention) -> Example | None:
         """A member of a family with the sums that give all its indices a range, if this mention is one."""
         heads = {head.index: head for head in binders(text) if head.start < mention.start and head.low and head.high}
-        letters = [part for part, slot in zip(slots(mention.name), slots(self.key(mention.name)), strict=False) if slot == SLOT]
+        letters = [
+            part for part, slot in zip(slots(mention.name), slots(self.key(mention.name)), strict=False) if slot == SLOT
+        ]
         if not letters or len(set(letters)) < len(letters) or not all(letter in heads for letter in letters):
             return None
         ranges = [heads[letter] for letter in letters]
@@ -209,7 +222,11 @@ class Vocabulary:
         evidence, letter = self.evidence[key], letter_of(key)
         if self.is_count(key) or self.role(key) in (Role.MEAN, Role.COVARIANCE, Role.PRIOR) or evidence.transposed:
             return False
-        return letter.startswith("\\text") or letter in _FUNCTIONS or (evidence.calls == evidence.uses and letter != "\\lambda")
+        return (
+            letter.startswith("\\text")
+            or letter in _FUNCTIONS
+            or (evidence.calls == evidence.uses and letter != "\\lambda")
+        )
 
     def describe(self, text: str, words: str, place: Place) -> None:
         """Take note of what the prose says of a name that stands alone, and of any `\\in \\mathbb{R}^p` in a formula."""
@@ -239,7 +256,10 @@ class Vocabulary:
         rows, cols = (size if re.fullmatch("[A-Za-z1]", size) else "" for size in shape)
         if rows not in ("1", "") and cols == "1" and letter_of(key) in ("x", "X", "\\mu") and not self.stated_dimension:
             self.dimension = self.stated_dimension = rows
-        evidence.stated, evidence.place = (rows or self.dimension, cols or ("q" if shape[0] != shape[1] else self.dimension)), place
+        evidence.stated, evidence.place = (
+            (rows or self.dimension, cols or ("q" if shape[0] != shape[1] else self.dimension)),
+            place,
+        )
 
     def is_count(self, key: Name) -> bool:
         if key.bold or self.evidence[key].transposed or key.stem != letter_of(key):
@@ -270,9 +290,16 @@ class Vocabulary:
             return (p, "1") if marked or said or (usual and self.multivariate and not component) else SCALAR
         if letter == "X":
             return self.sample.total, p
-        if letter in "WAVU" and evidence.transposed and not evidence.inverted and not re.search("scatter|square|symm|ortho", words):
+        if (
+            letter in "WAVU"
+            and evidence.transposed
+            and not evidence.inverted
+            and not re.search("scatter|square|symm|ortho", words)
+        ):
             return (p, "q") if letter == "W" or "project" in words else (p, p)
-        is_matrix = marked or evidence.inverted or "matri" in words or letter in ("S", "\\Sigma", "\\Lambda", "W", "B", "A")
+        is_matrix = (
+            marked or evidence.inverted or "matri" in words or letter in ("S", "\\Sigma", "\\Lambda", "W", "B", "A")
+        )
         return (p, p) if is_matrix else SCALAR
 
     def role(self, key: Name, shape: Shape | None = None) -> Role:
@@ -287,16 +314,26 @@ class Vocabulary:
             if letter in ("x", "X"):
                 return Role.POINT
             if rows == "1":
-                is_prior = letter in ("\\pi", probabilities.PRIOR) or (letter in ("q", "p", "P", "\\phi", "\\alpha") and "prior" in words)
+                is_prior = letter in ("\\pi", probabilities.PRIOR) or (
+                    letter in ("q", "p", "P", "\\phi", "\\alpha") and "prior" in words
+                )
                 return Role.PRIOR if is_prior else Role.OTHER
             if re.search(r"\b(means?|centroids?)( vectors?)?\b", words) and "differ" not in words and letter in "cuM":
                 return Role.MEAN
-            return Role.DIRECTION if letter in ("w", "a", "b", "v", "\\beta") and (evidence.transposed or key.bold) else Role.OTHER
-        if rows != cols or re.search("precision|inverse", words) and letter != "\\Sigma" and letter != "S":
+            return (
+                Role.DIRECTION
+                if letter in ("w", "a", "b", "v", "\\beta") and (evidence.transposed or key.bold)
+                else Role.OTHER
+            )
+        if rows != cols or (re.search("precision|inverse", words) and letter != "\\Sigma" and letter != "S"):
             return Role.OTHER
         usual = letter in ("S", "\\Sigma") or (letter in "WC" and evidence.inverted)
         usual |= letter in "BT" and self.evidence[self.key(Name("W"))].inverted
-        return Role.COVARIANCE if usual or re.search("covariance|scatter|dispersion|sums? of squares", words) else Role.OTHER
+        return (
+            Role.COVARIANCE
+            if usual or re.search("covariance|scatter|dispersion|sums? of squares", words)
+            else Role.OTHER
+        )
 
     def is_between(self, key: Name) -> bool:
         label = "".join(key.sub).lower()
@@ -307,7 +344,9 @@ class Vocabulary:
         role, letter, words = self.role(key, shape), letter_of(key), self.evidence[key].words
         rows, cols = shape
         if shape == SCALAR:
-            positive = strongest or role is Role.PRIOR or letter in ("\\sigma", "f") or probabilities.is_probability(letter)
+            positive = (
+                strongest or role is Role.PRIOR or letter in ("\\sigma", "f") or probabilities.is_probability(letter)
+            )
             return "count" if role is Role.COUNT else "positive" if positive else "real"
         if rows != cols:
             return f"vector({rows})" if cols == "1" else f"matrix({rows}, {cols})"
