@@ -2,25 +2,45 @@
 
 from __future__ import annotations
 
+import re
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from ..terms import ONE, Op, ShapeError, Term, build
 from . import statements
 from .cursor import Stretch
 from .errors import NotationError, TooLarge, Unsupported
+from .names import scan_name
 
 if TYPE_CHECKING:
     from .reader import Reader
 
+_WIDE_SPACE = re.compile(r"\\q?quad|\\[; ]|~")
 _CLOSING_BAR = {"|": ("|",), r"\|": (r"\|",), r"\lvert": (r"\rvert", "|"), r"\lVert": (r"\rVert", r"\|")}
 
 
 def grouped(reader: Reader) -> Term:
     """A bracketed value or relation. A tuple is a row."""
-    items = [reader.within(part, statements.statement) for part in reader.split(reader.group())]
+    is_square = reader.next == "["
+    parts = reader.split(reader.group())
+    parts = _spaced_apart(reader, parts[0]) if is_square and len(parts) == 1 else parts
+    items = [reader.within(part, statements.statement) for part in parts]
     if len(items) == 1:
         return items[0]
     return build.connective(Op.AND, *items) if items[0].is_statement else reader.sizes.block([items])
+
+
+def _spaced_apart(reader: Reader, content: Stretch) -> list[Stretch]:
+    r"""The entries of a row such as [a \quad b], whose brackets hold nothing but names and numbers."""
+    tokens = reader.tokens
+    gaps = range(content.low + 1, content.high)
+    cuts = [at for at in gaps if _WIDE_SPACE.search(reader.text, tokens[at - 1].end, tokens[at].start)]
+    parts = [Stretch(*ends) for ends in pairwise([content.low, *cuts, content.high])]
+    for part in parts if cuts else []:
+        with reader.inside(part):
+            if not "".join(reader.texts(part)).isdigit() and (scan_name(reader) is None or reader.next):
+                return [content]
+    return parts
 
 
 def inner_product(reader: Reader) -> Term:

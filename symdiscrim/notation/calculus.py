@@ -56,8 +56,20 @@ def leibniz(reader: Reader, above: Stretch, below: Stretch) -> Term:
     return body
 
 
+def _by_power(body: Term, base: Term, exponent: Term) -> Term | None:
+    r"""The derivative by \Sigma^{-1} or \sigma^2, through the chain rule."""
+    slope = build.derivative(body, base)
+    if exponent.op is Op.NUMBER and exponent.data == -1:
+        return build.neg(build.mul(build.transpose(base), slope, build.transpose(base)))
+    if exponent.op is Op.NUMBER and exponent.data == 2 and base.is_scalar:
+        return build.div(slope, build.mul(exponent, base))
+    return None
+
+
 def _differentiated(reader: Reader, body: Term, stretch: Stretch) -> Term:
     by = reader.value(stretch)
+    if by.op is Op.POWER and by.args[0].op is Op.SYMBOL and (term := _by_power(body, *by.args)):
+        return term
     as_row = by.op is Op.TRANSPOSE
     by = _as_variable(reader, by.args[0] if as_row else by, stretch)
     definition = reader.scope.context.definitions.get(body.data) if body.op is Op.NAMED else None

@@ -15,7 +15,7 @@ from .names import Name, Written, is_plain, read_name, scan_declared
 from .reader import Reader
 from .reading import UnknownSize, read_whole, reading_of
 from .replacing import SelfReference, declaration_of, parts_of, with_declaration, with_definition
-from .scope import SLOT, without
+from .scope import SLOT, is_count, without
 from .series import index_name
 from .tokens import tokenize
 
@@ -118,16 +118,14 @@ class _Line:
             self.context = self.context.assume(build.relation(Op.EQ, symbol, term.args[0]))
             return symbol
         for item in symbols(term):
-            if self.context.kind(item) is not Kind.COUNT:
-                raise NotationError(f"{item!r} is declared {self.context.kind(item)}, so it cannot be a size", span)
+            if not is_count(self.context, item):
+                raise NotationError("only counts can be a size or the end of a range", span)
         check_growth(term, span)
         return unfold(term)
 
     def is_size(self, term: Term) -> bool:
         parts = term.args if term.op is Op.ADD else (term,)
-        return all(
-            part.op is Op.NUMBER or (part.op is Op.SYMBOL and self.context.kind(part) is Kind.COUNT) for part in parts
-        )
+        return all(part.op is Op.NUMBER or (part.op is Op.SYMBOL and is_count(self.context, part)) for part in parts)
 
     def spelling(self, reader: Reader, written: Written, start: int, letters: Sequence[str]) -> tuple[str, list[Term]]:
         """A name as it was typed, with a # for each of these index letters in its scripts; and the indices."""

@@ -89,7 +89,7 @@ def is_label(cursor: Cursor, script: Stretch) -> bool:
     texts = cursor.texts(script)
     if len(texts) == 1:
         return texts[0] in ("*", "+", "-", r"\dagger") or texts[0].startswith(r"\text{")
-    short = len(texts) == 3 or not {"+", "-", "/", r"\frac", "^"} & set(texts[2:])
+    short = not {"+", "-", "/", r"\frac", "^"} & set(texts[1:])
     return len(texts) > 2 and (texts[0], texts[-1]) == ("(", ")") and short
 
 

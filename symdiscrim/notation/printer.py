@@ -166,7 +166,8 @@ class _Printer:
         return " + " + self.at(_Level.OPEN, term)
 
     def product(self, left: Term, right: Term) -> _Printed:
-        first = self.at(_Level.PRODUCT, left)
+        is_inner_product = left.op is Op.MUL and left.is_scalar and not left.args[0].is_scalar
+        first = self.at(_Level.FACTOR if is_inner_product else _Level.PRODUCT, left)
         second, level = self.printed(right)
         if level < _Level.FACTOR and not (level is _Level.OPEN and right.op is not Op.MUL):
             second, level = _bracketed(second), _Level.FACTOR

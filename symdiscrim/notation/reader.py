@@ -146,8 +146,14 @@ class Reader(Cursor):
                 if self.accept("/"):
                     numerator = self.sizes.product(series.fill_dots(self, factors, Op.PRODUCT, start))
                     factors = [build.div(numerator, self._denominator())]
-                elif self.accept(*known.TIMES):
-                    factors.append(None if self.accept(r"\cdots") else self.signed(Reader.factor))
+                elif self.next in known.TIMES:
+                    is_dot = self.take().text == r"\cdot"
+                    factor = None if self.accept(r"\cdots") else self.signed(Reader.factor)
+                    if is_dot and factor and factors[-1] and _is_column(factor) and _is_column(factors[-1]):
+                        # Between two columns, a dot can only be the inner product.
+                        left = self.sizes.product(series.fill_dots(self, factors, Op.PRODUCT, start))
+                        factors = [build.transpose(left) if left.shape == factor.shape else left]
+                    factors.append(factor)
                 elif self.at_factor:
                     factors.append(None if self.accept(r"\cdots") else self.factor())
                 else:
@@ -253,6 +259,10 @@ class Reader(Cursor):
             return True
         usually = mark == "T" and not base.is_scalar
         return usually if base.is_scalar and mark == "t" else usually != self.takes_other(Doubt.LETTER_POWER)
+
+
+def _is_column(term: Term) -> bool:
+    return term.shape[0] is not ONE and term.shape[1] is ONE
 
 
 def _as_numeral(exponent: Term) -> Term:

@@ -13,7 +13,7 @@ from .cursor import Stretch
 from .errors import NotationError, TooLarge, UndeclaredName, Unsupported
 from .limits import check_size
 from .names import PRIME, Name, Written, flatten, letter_run, scan_name, scan_scripts
-from .scope import SLOT, Entry, without
+from .scope import SLOT, Entry, is_count, without
 from .series import index_name
 from .tokens import Kind
 
@@ -285,7 +285,7 @@ def _given_sizes(reader: Reader, script: Stretch | None) -> list[Term]:
     sizes = [build.size(*_summands(reader.value(part))) for part in parts]
     for size, part in zip(sizes, parts, strict=True):
         check_size(size, reader.span(part))
-        if not all(reader.scope.context.kind(item) is DeclaredKind.COUNT for item in symbols(size)):
+        if not all(is_count(reader.scope.context, item) for item in symbols(size)):
             raise NotationError("a size must be a count", reader.span(part))
     return sizes
 

@@ -32,6 +32,11 @@ class Entry(NamedTuple):
         return None if self.meaning.body is None or self.meaning.parameters else self.meaning.call()
 
 
+def is_count(context: Context, symbol: Term) -> bool:
+    """False also for a size that is still unknown."""
+    return symbol.data in context.declarations and context.kind(symbol) is Kind.COUNT
+
+
 def same_name(a: Name, b: Name) -> bool:
     if a.stem != b.stem:
         return False

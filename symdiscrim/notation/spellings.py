@@ -113,7 +113,7 @@ SILENT = {"~", "$", "\\", "\\ ", "\\,", "\\;", "\\:", "\\!", "\\>", "\\[", "\\]"
     "therefore blacksquare square mathop mathbin mathrel mathord boldmath displaybreak relax"
 )
 SILENT_WITH_ARGUMENT = _commands("tag label phantom hphantom vphantom hspace vspace mspace color intertext")
-KEEP_ARGUMENT = _commands("boxed lefteqn ensuremath smash mathclap shoveleft shoveright fbox")
+KEEP_ARGUMENT = _commands("boxed cancel bcancel xcancel lefteqn ensuremath smash mathclap shoveleft shoveright fbox")
 KEEP_SECOND_ARGUMENT = _commands("overset underset stackrel textcolor colorbox")
 CAPTIONED = _commands("underbrace overbrace underbracket overbracket")
 WRAPPERS = {r"\norm": (r"\lVert", r"\rVert"), r"\abs": (r"\lvert", r"\rvert")}

@@ -10,7 +10,9 @@ from . import calculus, references
 from . import spellings as known
 from .cursor import Stretch
 from .errors import IllShaped, Span, Unsupported
+from .scope import is_count
 from .series import index_name
+from .sizes import is_unknown
 
 if TYPE_CHECKING:
     from .reader import Reader
@@ -184,8 +186,8 @@ def _domain(reader: Reader, script: Stretch) -> tuple[Term, list[Term]]:
     constraints = [part for part in parts if part.is_statement]
     named = [part for part in parts if not part.is_statement]
     if not named:
-        context = reader.scope.context
-        named = [item for item in symbols(parts[0]) if context.kind(item) != "count"][:1]
+        found = (item for item in symbols(parts[0]) if not is_unknown(item))
+        named = [item for item in found if not is_count(reader.scope.context, item)][:1]
     if len(named) != 1 or named[0].op is not Op.SYMBOL:
         raise Unsupported("an extremum is taken over one name declared with let", reader.span(script))
     return named[0], constraints

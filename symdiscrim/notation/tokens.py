@@ -44,6 +44,7 @@ _PIECE = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 _PAIRS = {"<=>": r"\iff", "==>": r"\implies", "=>": r"\implies", "<=": r"\le", ">=": r"\ge", "...": r"\cdots"}
+_LOOKALIKES = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}  # when a limit such as _{i=1} follows
 _SCRIPT_TAGS = {"<super>": "^", "<sub>": "_"}
 _FONT_NAMES = {"BOLD": r"\mathbf", "DOUBLE-STRUCK": r"\mathbb", "SCRIPT": r"\mathcal"}
 
@@ -149,7 +150,12 @@ class _Cleaner:
         while position < stop:
             token = self.raw[position]
             position += 1
-            if token.kind is not Kind.MARK:
+            if token.text in _LOOKALIKES and [item.text for item in self.raw[position : position + 4]][::3] == [
+                "_",
+                "=",
+            ]:
+                done.append(Token(_LOOKALIKES[token.text], token.start, token.end))
+            elif token.kind is not Kind.MARK:
                 done.append(token)
             elif token.text == "{":
                 after = self.partners[position - 1] + 1
@@ -180,6 +186,7 @@ class _Cleaner:
         if text in known.SILENT_WITH_ARGUMENT or text in (r"\begin{array}", r"\begin{alignat}", r"\begin{alignedat}"):
             done += [token] if text.startswith(r"\begin") else []
             return self.argument(token, position, stop)[2]
+        caption = position
         if text in known.KEEP_SECOND_ARGUMENT:
             position = self.argument(token, position, stop)[2]
         elif not (text in known.KEEP_ARGUMENT or text in known.CAPTIONED or text in known.WRAPPERS):
@@ -190,7 +197,10 @@ class _Cleaner:
         if text in known.CAPTIONED and after < stop and self.raw[after].text in ("^", "_"):
             after = self.argument(token, after + 1, stop)[2]
         end = self.raw[after - 1].end
-        if text in known.WRAPPERS:
+        if text == r"\underset" and len(inner) == 1 and inner[0].text in (r"\max", r"\min", r"\sum", r"\prod"):
+            done += [inner[0], token._replace(text="_")]
+            done += self.clean(caption, position)
+        elif text in known.WRAPPERS:
             opener, closer = known.WRAPPERS[text]
             done += [token._replace(text=opener), *inner, Token(closer, end - 1, end)]
         else:

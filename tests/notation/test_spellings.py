@@ -24,6 +24,16 @@ CONTEXT = read_context(
 )
 
 SAME = [
+    (r"\max_{w: \mathbf{1}^T w = 1} J(w) = a", [r"\max_{\mathbf{1}^T w = 1} J(w) = a"]),
+    (r"(S x)^T y", [r"S x \cdot y"]),
+    (r"x^T y w", [r"x^T y \cdot w"]),
+    (r"(x, y)", [r"[x \quad y]", r"[x \; y]"]),
+    (r"a (b + c)", [r"[a \; (b + c)]", r"\cancel{a} (b + c)"]),
+    (r"S^{-1}", [r"S^{(-1)}"]),
+    (r"\sum_{k=1}^K \pi_k", [r"\Sigma_{k=1}^K \pi_k", r"\underset{k}{\sum} \pi_k"]),
+    (r"\max_w J(w) = a", [r"\underset{w}{\max}\ J(w) = a", r"\underset{w}{\text{max}} J(w) = a"]),
+    (r"-S^T (\nabla_S J(w)) S^T", [r"\frac{\partial J}{\partial S^{-1}}"]),
+    (r"\frac{\nabla_a f(a)}{2 a}", [r"\frac{\partial f}{\partial a^2}"]),
     (
         r"x^T y",
         [r"x^\top y", r"x^{\intercal}y", r"x'y", r"x^\prime y", r"x{^T}y", r"x^{\rm T} y", "xᵀy", r"x^{\mathsf T}y"],
