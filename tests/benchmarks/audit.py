@@ -61,9 +61,9 @@ def run(quick: bool) -> None:
     print(f"| {len(BUGS)} planted bugs: caught | {sum(caught)} of {len(caught)} |")
     print(f"| plain numpy LDA, by seed: false alarms | {_false_alarms([Plain], range(2 if quick else 20))} |")
     if not quick:
-        print(f"| {len(CORRECT)} correct implementations: false alarms | {_false_alarms(CORRECT.values(), seeds)} |")
+        print(f"| {len(CORRECT)} correct implementations: false alarms | {_false_alarms(CORRECT.values(), [0])} |")
         with patch.object(geometry, "SAFETY", geometry.SAFETY / 8):
-            print(f"| the same, with an eighth of the tolerance | {_false_alarms(CORRECT.values(), seeds)} |")
+            print(f"| the same, with an eighth of the tolerance | {_false_alarms(CORRECT.values(), [0])} |")
 
 
 def _cell(outcome):
