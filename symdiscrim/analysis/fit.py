@@ -123,7 +123,9 @@ class Fit(Displayed, ABC):
 
     def design(self, X: Any) -> np.ndarray:
         """X as the fit sees it: its variables in order, with indicators, and standardised if the fit is."""
-        return self._over_rows(X, self._sample.p, lambda rows: self._finite(rows.T))
+        return self._over_rows(
+            X, self._sample.p, lambda rows: self._finite(rows.T.astype(self._sample.arithmetic.dtype))
+        )
 
     def posterior(self, X: Any) -> np.ndarray:
         """n × G probabilities."""
@@ -135,8 +137,8 @@ class Fit(Displayed, ABC):
 
     def predict(self, X: Any) -> np.ndarray:
         """The most probable class of each row; the first, in a tie."""
-        chosen = self._over_rows(X, 1, lambda rows: self._safe_scores(rows).argmax(axis=0)[None], np.intp)
-        return self.classes[chosen[:, 0]]
+        best = self._over_rows(X, self._sample.G, lambda rows: self._safe_scores(rows).argmax(axis=0)[None])
+        return self.classes[best[:, 0]]
 
     def distances(self, X: Any) -> np.ndarray:
         """n × G squared Mahalanobis distances from the means, in the covariances that the rule uses."""
@@ -170,21 +172,22 @@ class Fit(Displayed, ABC):
     def hotelling(self) -> significance.FTest:
         return significance.hotelling_test(self._sample)
 
-    def _chunk_length(self) -> int:
-        return chunk_length(max(self._sample.p, self._sample.G))
+    def _chunk_length(self, width: int) -> int:
+        """How many rows to take at once, for results of this width."""
+        return chunk_length(self._sample.p)
 
-    def _over_rows(
-        self, X: Any, width: int, compute: Callable[[np.ndarray], np.ndarray], dtype: Any = None
-    ) -> np.ndarray:
-        """An n × width array, from a function that gives width × n for a chunk of rows."""
-        rows, length = self._sample.design.matrix(X), self._chunk_length()
+    def _over_rows(self, X: Any, width: int, compute: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        """A row of results for each of X, from a function that gives a column for each row of a chunk."""
+        rows, length = self._sample.design.matrix(X), self._chunk_length(width)
         start = 0
         try:
             with np.errstate(all="ignore"):
-                if 0 < len(rows) <= length:
-                    return compute(rows).T
-                result = np.empty((width, len(rows)), dtype or self._sample.arithmetic.dtype)
-                for start in range(0, len(rows), length):
+                first = compute(rows[:length])
+                if len(rows) <= length:
+                    return first.T
+                result = np.empty((len(first), len(rows)), first.dtype)
+                result[:, :length] = first
+                for start in range(length, len(rows), length):
                     result[:, start : start + length] = compute(rows[start : start + length])
                 return result.T
         except FloatingPointError:

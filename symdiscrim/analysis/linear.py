@@ -16,8 +16,8 @@ from . import symbolic
 from .display import Displayed, Table
 from .errors import DataError
 from .fit import LEAST_RETAINED, Fit
-from .linear_rule import LinearScorer, Rule
-from .moments import gather, pieces
+from .linear_rule import LinearScorer
+from .moments import chunk_length, gather, pieces
 from .sample import Options, Sample, read_sample
 
 _TOLERATED = 64  # rounding errors in a score, for points not to be measured from an origin
@@ -78,6 +78,10 @@ class LinearFit(Fit):
         with np.errstate(all="ignore"):
             self._scorer = LinearScorer(sample, self.priors)
 
+    def _chunk_length(self, width: int) -> int:
+        """Scores need at most one temporary as large as the rows, so more rows fit in cache."""
+        return chunk_length(max(self._sample.p // 4, width, 2))
+
     def _class_scores(self, rows: np.ndarray) -> np.ndarray:
         return self._scorer(rows)
 
@@ -86,10 +90,13 @@ class LinearFit(Fit):
 
     @cached_property
     def classification_functions(self) -> Functions:
-        rule = Rule(self._sample, self.priors, self._sample.zero)
-        return Functions(
-            rule.coefficients, rule.constants, rule.constants_with_prior, self.variables, self._sample.labels
+        given = {"moved_mean": self.means, "S": self._covariance}
+        coefficients, constants = (
+            self._run(bayes.linear_coefficients, **given),
+            self._run(bayes.linear_constant, **given),
         )
+        with_prior = self._run(bayes.prior_constant, linear_constant=constants, pi_g=self.priors)
+        return Functions(coefficients, constants, with_prior, self.variables, self._sample.labels)
 
     def difference(self, first: Any = None, second: Any = None) -> Functions:
         """The function of class `second` less that of `first`. With the log priors it is their log posterior odds."""
@@ -99,7 +106,7 @@ class LinearFit(Fit):
         if first not in labels or second not in labels:
             raise DataError(f"a difference needs two of the classes {labels}")
         pair = [labels.index(first), labels.index(second)]
-        nearby = self._sample.means_from(self._sample.located[0][pair[0]])
+        nearby = self._sample.gaps_from(pair[0])
         slope = self._run(bayes.difference_coefficients, m_g=nearby[pair], S=self._covariance)
         constant = self._run(bayes.difference_constant, difference_coefficients=slope, m_g=self.means[pair])
         with_prior = self._run(bayes.log_odds_constant, difference_constant=constant, pi_g=self.priors[pair])
@@ -248,7 +255,7 @@ class LinearFit(Fit):
         rows, (anchors, offsets) = sample.rows, sample.located
         scores, delicate = np.empty((sample.G, sample.n), sample.arithmetic.dtype), np.zeros(sample.n, dtype=bool)
         for at, members in enumerate(sample.groups):
-            gaps = run(scatter.relative_point, x=sample.means_from(anchors[at]), origin=offsets[at])
+            gaps = sample.gaps_from(at)
             towards = run(left_out.gap_coefficients, d_g=gaps, S=self._covariance)
             apart = run(left_out.gap_distance, d_g=gaps, S=self._covariance)
             sizes = {"N": len(members), "nu": sample.n - sample.G}

@@ -80,7 +80,7 @@ class QuadraticFit(Fit):
                     f"leave-one-out does not exist: group {label!r} is too small, with {count} rows; "
                     f"without one of them, its covariance would be singular"
                 )
-        rows, length = sample.rows, self._chunk_length()
+        rows, length = sample.rows, self._chunk_length(sample.G)
         distances = np.empty((sample.G, sample.n), sample.arithmetic.dtype)
         for start in range(0, sample.n, length):
             distances[:, start : start + length] = self._distances(rows[start : start + length])

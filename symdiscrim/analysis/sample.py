@@ -108,6 +108,11 @@ class Sample:
         anchors, offsets = self.located
         return self.arithmetic.run(scatter.relative_mean, anchor_g=anchors, offset_g=offsets, origin=origin)
 
+    def gaps_from(self, group: int) -> np.ndarray:
+        """The means, measured from one of them."""
+        anchors, offsets = self.located
+        return self.arithmetic.run(scatter.relative_point, x=self.means_from(anchors[group]), origin=offsets[group])
+
     @cached_property
     def relative_means(self) -> np.ndarray:
         return self.means_from(self.origin)

@@ -16,7 +16,7 @@ from .printer import ArrayPrinter
 
 _PRIMITIVES = (
     *("abs", "det", "deviations", "distances", "exp", "expm1", "log", "log1p", "log_det", "log_sum_exp"),
-    *("over_columns", "pi", "product", "ratio", "solve", "sqrt", "total", "trace"),
+    *("over_columns", "pi", "product", "project", "ratio", "solve", "sqrt", "total", "trace"),
 )
 
 
@@ -116,6 +116,9 @@ class Arithmetic(ABC):
 
     def deviations(self, rows: np.ndarray, centre: np.ndarray) -> np.ndarray:
         return rows - centre
+
+    def project(self, directions: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        return directions @ columns
 
     def total(self, values: np.ndarray) -> Any:
         return np.add.reduce(values)

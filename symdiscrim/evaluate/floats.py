@@ -51,6 +51,19 @@ class Floats(Arithmetic):
             together *= 2
         return (rows.reshape(-1, together * width) - centre[None].repeat(together, 0).ravel()).reshape(count, width)
 
+    def project(self, directions: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """A matrix product copies the columns first, so a few directions go faster one by one, and zero ones are free."""
+        few = 2 if len(columns) < 64 else 4
+        if len(directions) > few + 1 or len(columns) < 8 or columns.size < 4 * _LONG_ROW:
+            return directions @ columns
+        used = directions.any(axis=1).nonzero()[0].tolist() or [0]
+        if len(used) > few:
+            return directions @ columns
+        result, columns = np.zeros((len(directions), columns.shape[1])), self.array(columns)
+        for at in used:
+            np.matmul(directions[at], columns, out=result[at])
+        return result
+
     def total(self, values: np.ndarray) -> Any:
         """numpy adds short rows slowly, and BLAS does not."""
         if values.ndim == 2 and len(values) > max(values.shape[1], 100):

@@ -212,7 +212,9 @@ class ArrayPrinter:
         if not shared and len(only_left) <= 1 and len(only_right) <= 1:
             if only_left and only_right and only_left > only_right:
                 return self._contract(right, left, axis)
-            code = f"{left.arranged([*only_left, axis])} @ {right.arranged([axis, *only_right])}"
+            first, second = left.arranged([*only_left, axis]), right.arranged([axis, *only_right])
+            family_by_batch = only_right == [BATCH] and only_left and only_left[0] < DOWN
+            code = f"project({first}, {second})" if family_by_batch else f"{first} @ {second}"
             return self._step(code, only_left + only_right)
         axes = sorted([*shared, *only_left, *only_right])
         letters = dict(zip([axis, *axes], "abcdefgh", strict=False))

@@ -213,6 +213,15 @@ def test_weak_directions_spare_the_qr_and_keep_its_digits(method, layout, monkey
     assert oracle.error(getattr(sd, method)(X, y).log_posterior(X), expected) < 1e-9
 
 
+@pytest.mark.parametrize(("groups", "width", "gap"), [(2, 10, 0), (3, 10, 30), (4, 70, 1e7)])
+def test_many_rows_at_once_give_what_a_few_give(groups, width, gap):
+    X, y = plain(13, groups, width, rows=3000)
+    X[y == 1] += gap
+    fit = sd.lda(X, y)
+    for action in (fit.log_posterior, fit.scores):
+        assert oracle.error(action(X)[::300], action(X[::300])) < 1e-11 * max(1, gap / 1e3)
+
+
 def test_groups_whose_spreads_differ_beyond_the_range_of_floats():
     X, y = plain(12, groups=2)
     X *= np.array([1e-200, 1e200])[y, None]

@@ -15,9 +15,9 @@ methods = st.sampled_from([sd.lda, sd.qda])
 
 
 @st.composite
-def samples(draw, groups=st.integers(2, 5)):
+def samples(draw, most_groups=5):
     """Unequal sizes, spreads and priors."""
-    width, count = draw(st.integers(1, 4)), draw(groups)
+    width, count = draw(st.integers(1, 4)), draw(st.integers(2, most_groups))
     sizes = draw(st.lists(st.integers(width + 3, 15), min_size=count, max_size=count))
     weights = np.array(draw(st.lists(st.integers(1, 20), min_size=count, max_size=count)))
     random = np.random.default_rng(draw(st.integers(0, 2**32)))
@@ -49,7 +49,7 @@ def test_the_textbook_functions_give_the_posterior(sample):
 
 
 @repeatable
-@given(samples(st.just(2)))
+@given(samples(most_groups=2))
 def test_t2_peaks_at_fishers_direction(sample):
     X, y, priors = sample
     fit = sd.lda(X, y, priors)

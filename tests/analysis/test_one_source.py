@@ -60,9 +60,9 @@ def figures():
     for fit, points in [(sd.lda(X, y, [0.2, 0.3, 0.5]), X), (sd.qda(X, y), X), (sd.lda(X + 1e4, y), X + 1e4)]:
         yield from [fit.posterior(points), fit.log_posterior(points), fit.distances(points), fit.scores(points)]
         yield from [fit.leave_one_out().posterior, fit.total, fit.grand_mean, fit.group_covariances]
-    yield sd.lda(X - X.mean(axis=0) + 0.1, y).posterior(X - X.mean(axis=0))
     fit = sd.lda(X, y)
     yield from [fit.svd, fit.proportion_of_trace, fit.canonical_correlations, fit.standardized, fit.structure]
+    yield [function.subs(dict.fromkeys(function.free_symbols, 1)) for function in fit.discriminant_functions().values()]
     two = sd.lda(X[30:100, :1], y[30:100])
     yield from [two.cutoffs().bayes, two.difference().constants_with_prior, two.box_m().F, two.hotelling().F]
     yield from [[test.statistic, test.F, test.df2] for test in vars(fit.manova()).values()]
