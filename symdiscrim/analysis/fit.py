@@ -11,6 +11,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from symdiscrim.evaluate.factors import Factor
+from symdiscrim.evaluate.threads import one_thread
 from symdiscrim.formulas import bayes, scatter
 
 from . import significance, symbolic
@@ -145,7 +146,7 @@ class Fit(Displayed, ABC):
         return self._over_rows(X, self._sample.G, lambda rows: self._finite(self._distances(rows), rows))
 
     def leave_one_out(self) -> LeaveOneOut:
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), one_thread(self._sample.size):
             scores, delicate = self._left_out_scores()
             for row in np.flatnonzero(delicate):
                 scores[:, row] = self._without(int(row))._safe_scores(self._sample.rows[row : row + 1])[:, 0]
@@ -181,7 +182,7 @@ class Fit(Displayed, ABC):
         rows, length = self._sample.design.matrix(X), self._chunk_length(width)
         start = 0
         try:
-            with np.errstate(all="ignore"):
+            with np.errstate(all="ignore"), one_thread(rows.size):
                 first = compute(rows[:length])
                 if len(rows) <= length:
                     return first.T

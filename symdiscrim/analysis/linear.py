@@ -9,6 +9,7 @@ from typing import Any, ClassVar, Unpack
 import numpy as np
 
 from symdiscrim.evaluate.factors import Factor
+from symdiscrim.evaluate.threads import one_thread
 from symdiscrim.formulas import bayes, canonical, scatter
 from symdiscrim.formulas import leave_one_out as left_out
 
@@ -74,8 +75,8 @@ class LinearFit(Fit):
 
     def __init__(self, sample: Sample, priors: Any) -> None:
         super().__init__(sample, priors)
-        self._covariance = sample.covariance
-        with np.errstate(all="ignore"):
+        with np.errstate(all="ignore"), one_thread(sample.size):
+            self._covariance = sample.covariance
             self._scorer = LinearScorer(sample, self.priors)
 
     def _chunk_length(self, width: int) -> int:

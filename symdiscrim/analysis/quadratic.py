@@ -7,6 +7,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from symdiscrim.evaluate.threads import one_thread
 from symdiscrim.formulas import bayes
 from symdiscrim.formulas import leave_one_out as left_out
 
@@ -29,7 +30,8 @@ class QuadraticFit(Fit):
 
     def __init__(self, sample: Sample, priors: Any) -> None:
         super().__init__(sample, priors)
-        self._covariances = sample.covariances
+        with one_thread(sample.size):
+            self._covariances = sample.covariances
 
     @cached_property
     def log_determinants(self) -> np.ndarray:

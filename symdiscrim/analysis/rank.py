@@ -47,8 +47,8 @@ def require_regular(scatter: Factor, noise: np.ndarray, arithmetic: Arithmetic, 
         found = _first_dependent(scatter, noise, arithmetic)
     if arithmetic is FLOAT and scatter.pivots.min() < _SMALLEST_SPREAD:
         spreads = scatter.pivots if found is None else scatter.spreads
-        for at in np.flatnonzero((spreads > 0) & (spreads < _SMALLEST_SPREAD)):
-            raise DataError(f"column {names[at]!r} is too small for double precision; rescale it")
+        if (tiny := (spreads > 0) & (spreads < _SMALLEST_SPREAD)).any():
+            raise DataError(f"column {names[tiny.argmax()]!r} is too small for double precision; rescale it")
     if found is None:
         return
     at, shares = found

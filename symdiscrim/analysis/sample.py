@@ -13,6 +13,7 @@ import numpy as np
 from symdiscrim import evaluate
 from symdiscrim.evaluate import FLOAT
 from symdiscrim.evaluate.factors import Factor, Factors
+from symdiscrim.evaluate.threads import one_thread
 from symdiscrim.formulas import canonical, scatter
 
 from .columns import require_finite
@@ -46,6 +47,7 @@ class Sample:
         self.arithmetic, self.variables = design.arithmetic, design.variables
         self.counts = np.array([len(members) for members in groups])
         self.n, self.p, self.G = sum(map(len, groups)), rows.shape[1], len(groups)
+        self.size = rows.size
         borrowed = rows.nbytes > _COPIED_BYTES and rows.dtype != object
         self._rows = rows if borrowed else rows.copy("K")
         self._fingerprint = self._some_rows() if borrowed else None
@@ -69,7 +71,8 @@ class Sample:
         return Sample(self.design, self.rows, self.classes, groups, self.rounding)
 
     def _measure(self, groups: Sequence[np.ndarray]) -> Moments:
-        moments = measure(self.rows, groups, self.arithmetic)
+        with one_thread(self.size):
+            moments = measure(self.rows, groups, self.arithmetic)
         if self.arithmetic is FLOAT and not np.isfinite(spreads := moments.scatter.spreads).all():
             length = chunk_length(self.p)
             for start in range(0, len(self._rows), length):

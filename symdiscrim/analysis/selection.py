@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from symdiscrim.evaluate import FLOAT
 from symdiscrim.evaluate.factors import FloatFactor
+from symdiscrim.evaluate.threads import one_thread
 from symdiscrim.formulas import scatter
 from symdiscrim.formulas import significance as formulas
 
@@ -56,7 +57,7 @@ class _Selection:
         self.sample = sample
         pooled = FLOAT.run(scatter.pooled_covariance, W=sample.pooled.scatter, n=sample.n, G=sample.G)
         units = np.where(pooled.spreads > 0, pooled.spreads, 1)
-        self.roots = [factor.in_units(units).root for factor in (pooled, sample.total_over_df)]  # type: ignore[attr-defined]
+        self.roots = [cast(FloatFactor, factor.in_units(units)).root for factor in (pooled, sample.total_over_df)]
         self.noise = sample.noise / units / np.sqrt(sample.n - sample.G)
 
     def _factors(self, order: list[int]) -> list[FloatFactor]:
@@ -128,12 +129,13 @@ def stepwise(
     sample.require_spare_rows()
     if not forward:
         sample.require_regular()
-    selection, chosen = _Selection(sample), [] if forward else list(range(sample.p))
     moved, figures = [], []
-    while (step := selection.step(chosen, forward)) and (step[1][-1] < level) == forward:
-        variable, partial = step
-        chosen = [*chosen, variable] if forward else [at for at in chosen if at != variable]
-        moved.append(sample.variables[variable])
-        figures.append((*selection.whole_test(chosen), *partial))
+    with one_thread(sample.size):
+        selection, chosen = _Selection(sample), [] if forward else list(range(sample.p))
+        while (step := selection.step(chosen, forward)) and (step[1][-1] < level) == forward:
+            variable, partial = step
+            chosen = [*chosen, variable] if forward else [at for at in chosen if at != variable]
+            moved.append(sample.variables[variable])
+            figures.append((*selection.whole_test(chosen), *partial))
     columns = [np.array([row[at] for row in figures]) for at in range(7)]
     return Stepwise(direction, level, [sample.variables[at] for at in chosen], moved, *columns)

@@ -38,12 +38,10 @@ class Arithmetic(ABC):
 
     def run(self, formula: Formula, /, **values: Any) -> Any:
         """The formula's value, given its symbols by keyword. `ArrayPrinter` says how axes are read."""
-        key = (formula, *values, *[getattr(value, "ndim", 0) for value in values.values()])
-        function = self._compiled.get(key)
+        dimensions = [getattr(value, "ndim", 0) for value in values.values()]
+        function = self._compiled.get(key := (formula, *values, *dimensions))
         if function is None:
-            function = self._compiled[key] = self._compile(
-                formula, dict(zip(values, key[1 + len(values) :], strict=True))
-            )
+            function = self._compiled[key] = self._compile(formula, dict(zip(values, dimensions, strict=True)))
         return function(*values.values())
 
     def _compile(self, formula: Formula, dimensions: dict[str, int]) -> Callable[..., Any]:

@@ -97,7 +97,7 @@ class FloatFactor(Factor):
             return self.root.T @ self.root
 
     @cached_property
-    def spreads(self) -> np.ndarray:  # type: ignore[override]
+    def spreads(self) -> np.ndarray:
         """`hypot` cannot overflow, but is slow, so a wide matrix is scaled instead."""
         if len(self.root) <= _PANEL:
             return np.hypot.reduce(self.root, initial=0.0)
@@ -159,7 +159,7 @@ class ObjectFactor(Factor):
         return self._sqrt(self.matrix.diagonal())
 
     @cached_property
-    def pivots(self) -> np.ndarray:  # type: ignore[override]
+    def pivots(self) -> np.ndarray:
         return self._sqrt(self._parts[1][:, 0])
 
     def _forward(self, columns: np.ndarray) -> np.ndarray:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import operator
 from typing import Any
 
 import numpy as np
@@ -21,13 +20,15 @@ class Floats(Arithmetic):
     resolution = 2.0**-46
     nan = math.nan
     exp, expm1, log, log1p, sqrt = np.exp, np.expm1, np.log, np.log1p, np.sqrt
-    ratio = staticmethod(operator.truediv)
 
     def __reduce__(self) -> str:
         return "FLOAT"
 
     def array(self, values: Any) -> np.ndarray:
         return np.asarray(values, dtype=np.float64)
+
+    def ratio(self, numerator: int, denominator: int) -> float:
+        return numerator / denominator
 
     def pi(self) -> float:
         return math.pi
@@ -52,11 +53,11 @@ class Floats(Arithmetic):
         return (rows.reshape(-1, together * width) - centre[None].repeat(together, 0).ravel()).reshape(count, width)
 
     def project(self, directions: np.ndarray, columns: np.ndarray) -> np.ndarray:
-        """A matrix product copies the columns first, so a few directions go faster one by one, and zero ones are free."""
+        """A matrix product copies the columns first, so a few directions go faster one by one. Zero ones are free."""
         few = 2 if len(columns) < 64 else 4
         if len(directions) > few + 1 or len(columns) < 8 or columns.size < 4 * _LONG_ROW:
             return directions @ columns
-        used = directions.any(axis=1).nonzero()[0].tolist() or [0]
+        used = np.flatnonzero(directions.any(axis=1)).tolist() or [0]
         if len(used) > few:
             return directions @ columns
         result, columns = np.zeros((len(directions), columns.shape[1])), self.array(columns)

@@ -64,6 +64,11 @@ def context_for(formulas: Iterable[Formula], base: Context | None = None) -> Con
     return collector.context
 
 
+def body_of(formula: Formula) -> Term:
+    """The formula's expression as a term, in which other formulas go by their labels."""
+    return _Collector([], Context()).term(formula.expr)
+
+
 def declare_standard(symbol: Any, base: Context) -> Context:
     """The context with one of the catalog's symbols declared, and the sizes that it needs."""
     collector = _Collector([], base)

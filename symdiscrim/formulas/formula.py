@@ -59,9 +59,9 @@ class Formula:
         """The equation `label = expression`."""
         from symdiscrim.notation import to_latex
 
-        from .contexts import context_for
+        from .contexts import body_of
 
-        return f"{self.label} = {to_latex(context_for([self]).definitions[self.template].body)}"
+        return f"{self.label} = {to_latex(body_of(self))}"
 
     def lambdify(self, backend: str = "numpy") -> Callable[..., Any]:
         """The formula as a function on "numpy" or "mpmath", which takes each symbol's value by keyword."""

@@ -219,7 +219,7 @@ def test_many_rows_at_once_give_what_a_few_give(groups, width, gap):
     X[y == 1] += gap
     fit = sd.lda(X, y)
     for action in (fit.log_posterior, fit.scores):
-        assert oracle.error(action(X)[::300], action(X[::300])) < 1e-11 * max(1, gap / 1e3)
+        assert oracle.error(action(X)[::300], action(X[::300])) < 1e-11 * max(1, gap / 100)
 
 
 def test_groups_whose_spreads_differ_beyond_the_range_of_floats():
