@@ -140,7 +140,9 @@ def standardising_matters() -> str:
     model, rows, labels = _fit("finance")
     standard = (rows - rows.mean(axis=0)) / rows.std(axis=0, ddof=1)
     change = abs(sd.lda(standard, labels).posterior(standard) - model.posterior(rows)).max()
-    return f"For the firms, the largest change that standardising makes in a posterior is {change:.10f}."
+    return (
+        f"For the firms, the largest change that standardising makes in a posterior is, to ten places, {change:.10f}."
+    )
 
 
 @mistake(

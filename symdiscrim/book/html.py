@@ -19,7 +19,7 @@ def document(page: Page) -> str:
     return (
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         f'<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f'<title>{title}</title>\n</head>\n<body>\n'
+        f"<title>{title}</title>\n</head>\n<body>\n"
         + _styled(f"<h1>{title}</h1>\n" + (contents and f"<nav><ol>{contents}</ol></nav>\n") + _blocks(page.blocks))
         + "</body>\n</html>\n"
     )

@@ -32,7 +32,7 @@ _FRAGMENT = r"""% This fragment needs the packages amsmath and amssymb.
 def document(page: Page) -> str:
     chapters = bool(page.headings)
     preamble = _PREAMBLE % ("[section]" if chapters else "", escape.latex(page.title))
-    return preamble + ("\\tableofcontents\n" if chapters else "") + body(page.blocks) + "\\end{document}\n"
+    return preamble + ("\\tableofcontents\n\\bigskip\n" if chapters else "") + body(page.blocks) + "\\end{document}\n"
 
 
 def fragment(page: Page) -> str:

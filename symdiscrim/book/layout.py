@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..notation import context_lines, read, read_claim, read_name
-from ..terms import Context, Definition
+from ..terms import Context, Definition, Op, Term
 from ..verdicts import Status, Verdict
 from . import wording
 from .authoring import Mistake, Theorem
@@ -49,6 +49,13 @@ class Layout:
             yield from self._theorem(item, str(number))
         self._require_renames_used()
 
+    def claim(self, derivation: Derivation) -> Iterator[Block]:
+        """A statement and its proof, with no number and no title."""
+        show = self._printer(derivation.context)
+        yield from self._setting(show, set(), "Then")
+        yield Chain(show(derivation.statement))
+        yield from self._proof(show, derivation, [])
+
     def _require_renames_used(self) -> None:
         if unused := unused_renames(self._house, self._printers):
             raise StyleError(f"there is no symbol {unused[0]} to rename")
@@ -80,7 +87,11 @@ class Layout:
             yield from self._table.example(theorem, derivation, show)
 
     def _setting(self, show: Printer, later: set[str], leading_on: str) -> Iterator[Block]:
-        """The declarations, the definitions and the hypotheses, up to the word that leads to the claim."""
+        spans = wording.declarations(show, list(show.context.declarations.values()))
+        return self._definitions(show, later, spans, leading_on)
+
+    def _definitions(self, show: Printer, later: set[str], spans: list[Span], leading_on: str) -> Iterator[Block]:
+        """The definitions and the hypotheses, between an opening and the word that leads to the claim."""
         context = show.context
         equations = {label: wording.equation(show, item) for label, item in context.definitions.items()}
         equations = {label: text for label, text in equations.items() if label not in later}
@@ -89,7 +100,6 @@ class Layout:
         for name in (*context.declarations, *later):
             self._defined.pop(name, None)
         self._defined.update(new)
-        spans = wording.declarations(show, list(context.declarations.values()))
         if known:
             spans += [" Define ", *wording.listed(known), " as before."]
         for word, formulas in ("Put", list(new.values())), ("Suppose that", list(map(show, context.assumptions))):
@@ -142,7 +152,7 @@ class Layout:
         show = self._printer(used_by([derivation.statement], derivation.context))
         reference = Reference(mistake.correction.name, self._numbers[mistake.correction])
         yield Comments(("reset", *context_lines(show.context, show.style)))
-        yield Paragraph((Emphasis("Correction."), " In the notation of ", reference, ","))
+        yield from self._definitions(show, set(), [Emphasis("Correction."), " This is ", reference, "."], "Then")
         yield Comments((f"by {mistake.correction.name}",))
         yield Chain(show(derivation.statement))
 
@@ -178,8 +188,15 @@ def _counterexample(show: Printer, verdict: Verdict) -> Iterator[Block]:
         yield from wording.packed(items, skipped=True)
         opening = []
     sides = wording.listed([[f"{label} is ", Math(_value(value))] for label, value in verdict.sides])
+    if verdict.statement and verdict.statement.op in (Op.IMPLIES, Op.IFF):
+        sides = ["they read ", *wording.listed([[_at(verdict, part)] for part in verdict.statement.args])]
     reason = verdict.message[0].upper() + verdict.message[1:]
     yield Paragraph((*opening, " " * bool(opening) + reason, *([": ", *sides] if sides else []), "."))
+
+
+def _at(refutation: Verdict, relation: Term) -> Math:
+    left, right = (_value(refutation.example.value(side)) for side in relation.args[:2])
+    return Math(f"{left} {wording.sign(relation)} {right}", skipped=True)
 
 
 def _value(value: object) -> str:

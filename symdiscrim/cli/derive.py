@@ -112,11 +112,11 @@ def _style(args: argparse.Namespace) -> HouseStyle:
 def _table(args: argparse.Namespace) -> WorkedTable:
     from ..analysis import DataError
     from ..book.worked import WorkedTable
-    from ..tables import read_table
+    from ..tables import read_table, take_sample
 
     columns = [name.strip() for name in args.columns.split(",")] if args.columns else None
     try:
-        sample = read_table(args.data, encoding=args.encoding).sample(group=args.group, columns=columns)
+        sample = take_sample(read_table(args.data, encoding=args.encoding), args.group, columns)
         table = WorkedTable(sample.columns, sample.labels, args.data.name)
     except DataError as error:
         raise UsageError(str(error)) from None

@@ -1,0 +1,57 @@
+"""A derivation in worded steps for a claim that has been proved.
+
+A certificate is no derivation, so the steps are found anew, by the moves of school algebra, and checked one by one.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any
+
+from ...notation import Style, to_latex
+from ...terms import Context, Term
+from .. import html, latex, wording
+from ..house import HouseStyle
+from ..layout import Layout
+from ..page import Page
+from ..reading import Derivation
+from ..settings import used_by
+from .plans import Planner
+
+_STYLE = Style(sizes=False)
+_REASONS_BESIDE = 70  # reasons stand in one column, but no further right than this
+
+
+@dataclass(frozen=True)
+class Explanation:
+    derivation: Derivation
+
+    def _page(self) -> Page:
+        return Page("", tuple(Layout(HouseStyle()).claim(self.derivation)))
+
+    def latex(self) -> str:
+        """Paragraphs and displays that need amsmath and amssymb."""
+        return latex.body(self._page().blocks).strip()
+
+    def html(self) -> str:
+        return html.fragment(self._page())
+
+    def text(self) -> str:
+        lines = [f"Why {to_latex(self.derivation.statement, _STYLE)}"]
+        for part in self.derivation.parts:
+            if isinstance(part, str):
+                lines.append("  " + part.replace("$", ""))
+            elif isinstance(part, tuple):
+                rows = [f"    {wording.sign(link)} {to_latex(link.args[1], _STYLE)}" for link, _ in part]
+                column = min(max(map(len, rows)), _REASONS_BESIDE)
+                lines.append(f"      {to_latex(part[0].statement.args[0], _STYLE)}")
+                lines += [
+                    f"{row:{column}}   ({', '.join(map(str, link.reasons))})"
+                    for row, link in zip(rows, part, strict=True)
+                ]
+        return "\n".join(lines)
+
+
+def explain(statement: Term, context: Context, certificate: dict[str, Any]) -> Explanation:
+    context = used_by([statement], context)
+    return Explanation(Derivation(statement, context, tuple(Planner(context, certificate).parts(statement))))
