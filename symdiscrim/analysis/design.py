@@ -25,6 +25,7 @@ from .columns import (
 from .errors import DataError
 from .labels import encode
 
+_MOST_VARIABLES = 10_000
 _MOST_LEVELS = 1000
 
 
@@ -176,6 +177,8 @@ def learn(
             y = named.pop(y)
         names = list(named) if chosen is None else chosen
         suspects = {name: named[name] for name in names}
+    if len(names) > _MOST_VARIABLES:
+        raise DataError(f"there are {len(names)} variables, and the limit is {_MOST_VARIABLES}")
     if not names:
         raise DataError("there are no variables")
     require_distinct(names)

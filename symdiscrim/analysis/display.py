@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from symdiscrim.report import write_html, write_text
-from symdiscrim.report.document import Grid
+from symdiscrim.report.document import Grid, Lines
 
 _MOST_SHOWN = 30  # rows or columns of a table
 _LONGEST_FRACTION = 16  # characters
@@ -33,6 +33,7 @@ class Table(NamedTuple):
     rows: list[Any]
     columns: list[Any]
     cells: Any
+    notes: tuple[str, ...] = ()
 
     def grid(self) -> Grid:
         down, across = _shown(len(self.rows)), _shown(len(self.columns))
@@ -49,11 +50,15 @@ class Displayed:
     def _tables(self) -> list[Table]:
         raise NotImplementedError
 
+    def _blocks(self) -> list[Grid | Lines]:
+        tables = self._tables()
+        return [*[table.grid() for table in tables], *[Lines(table.notes) for table in tables if table.notes]]
+
     def __repr__(self) -> str:
-        return "\n\n".join(write_text.terminal_block(table.grid(), 100) for table in self._tables())
+        return "\n\n".join(write_text.terminal_block(block, 100) for block in self._blocks())
 
     def _repr_html_(self) -> str:
-        tables = "\n".join(write_html.html_block(table.grid()) for table in self._tables())
+        tables = "\n".join(map(write_html.html_block, self._blocks()))
         return f'<div class="mathjax_ignore tex2jax_ignore">{tables}</div>'
 
 

@@ -65,8 +65,10 @@ class Cutoffs(Displayed):
     }
 
     def _tables(self) -> list[Table]:
-        rows = [[getattr(self, name), meaning] for name, meaning in self.explanations.items()]
-        return [Table("Cut-offs", list(self.explanations), ["LD1", ""], rows)]
+        notes = tuple(f"{name}: {meaning}" for name, meaning in self.explanations.items())
+        return [
+            Table("Cut-offs", list(self.explanations), ["LD1"], [[self.midpoint], [self.zero], [self.bayes]], notes)
+        ]
 
 
 class LinearFit(Fit):

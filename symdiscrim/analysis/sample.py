@@ -130,13 +130,12 @@ class Sample:
         return noise_levels(self.pooled, self.counts, self.arithmetic, self.rounding)
 
     def require_regular(self) -> None:
-        moments = self.pooled
         if self.n - self.G < self.p:
             raise DataError(
                 f"the pooled covariance is singular: {self.n} rows are too few for {self.p} variables "
                 f"in {self.G} groups, which need at least {self.p + self.G}"
             )
-        require_regular(moments.scatter, self.noise, self.arithmetic, self.variables, None)
+        require_regular(self.pooled.scatter, self.noise, self.arithmetic, self.variables, None)
 
     @cached_property
     def covariance(self) -> Factor:

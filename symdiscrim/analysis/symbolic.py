@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
@@ -66,12 +67,17 @@ def _as_text(name: Any) -> str:
     return rf"\text{{{escape.latex(str(name))}}}"
 
 
+def _rounded(number: Any, digits: int) -> Any:
+    """Rounded in decimal, since SymPy would round twice: to a few bits, and again to print them."""
+    return sympy.Float(f"{Decimal(str(number)):.{digits - 1}e}", digits)
+
+
 def aligned(functions: dict[Any, Any], digits: int) -> str:
     lines = []
     for label, function in functions.items():
         names = {symbol: _variable(symbol.name) for symbol in function.free_symbols}
-        rounded = function.xreplace({number: sympy.Float(number, digits) for number in function.atoms(sympy.Float)})
-        lines.append(rf"\delta_{{{_as_text(label)}}} &= {sympy.latex(rounded, symbol_names=names, mul_symbol=None)}")
+        rounded = function.xreplace({number: _rounded(number, digits) for number in function.atoms(sympy.Float)})
+        lines.append(rf"\delta_{{{_as_text(label)}}} &= {sympy.latex(rounded, symbol_names=names)}")
     return "\\begin{aligned}\n" + " \\\\\n".join(lines) + "\n\\end{aligned}"
 
 

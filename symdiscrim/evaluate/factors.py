@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -16,7 +16,7 @@ from scipy.linalg import blas, lapack
 _PANEL = 32
 
 
-@cache
+@lru_cache(maxsize=8)
 def _below_diagonal(order: int) -> np.ndarray:
     return np.tri(order, k=-1, dtype=bool)
 

@@ -167,6 +167,7 @@ def changed(row, column, value):
         ({**COLUMNS, "short": [1, 2]}, y, "'short' has 2 rows"),
         (X + 0j, y, "complex"),
         ([[1, 2], [3]], [0, 1], "differ in length"),
+        (np.zeros((4, 100_000)), [0, 0, 1, 1], "the limit is 10000"),
         (X[:0], y[:0], "no rows"),
         (X[:, :0], y, "no variables"),
         (X[None], y, "table of rows and columns"),

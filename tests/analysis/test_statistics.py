@@ -152,6 +152,10 @@ def test_exact_reads_decimals_as_typed():
     assert sd.lda(np.float32([0.1, 0.2, 1, 2]), [0, 0, 1, 1], exact=True).means[0, 0] == Fraction(3, 20)
 
 
+def test_latex_rounds_once():
+    assert "2.844 x_{1} - 16.62 x_{2}" in sd.lda(FINANCE, SOUND).latex()
+
+
 def test_exact_eigenvalues_are_roots_of_a_rational_polynomial():
     fit = sd.lda(IRIS, SPECIES, exact=True)
     polynomial, roots = fit.characteristic_polynomial(), fit.exact_eigenvalues()

@@ -12,6 +12,8 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticD
 from threadpoolctl import threadpool_limits
 
 import symdiscrim as sd
+from tests.analysis import oracle
+from tests.analysis.references import NAMES, load
 
 # rows, variables, groups, and what is special about the data
 QUICK = [(150, 4, 3, "centred"), (10_000, 20, 3, "offset"), (5_000, 100, 5, "correlated")]
@@ -112,6 +114,25 @@ def row(*cells):
     print("| " + " | ".join(cells) + " |", flush=True)
 
 
+def correct_digits(actual, log_truth):
+    """Of the worst posterior, relative to its own size."""
+    errors = [
+        abs(value / oracle.mp.exp(true) - 1) for value, true in zip(np.ravel(actual), log_truth.flat, strict=True)
+    ]
+    return f"{-float(oracle.mp.log10(max(errors))):.1f}"
+
+
+def accuracy():
+    row("correct digits of the worst posterior", "ours", "R (MASS)")
+    row("---", "---", "---")
+    for name in NAMES:
+        X, y, reference = load(name)
+        for method in ("lda", "qda"):
+            truth = oracle.log_posterior(method, X, y)
+            ours = getattr(sd, method)(X, y).posterior(X)
+            row(f"{name}, {method}", correct_digits(ours, truth), correct_digits(reference[method]["posterior"], truth))
+
+
 def run(quick: bool) -> None:
     print("Our milliseconds, and how many times faster that is than scikit-learn's fastest solver.")
     print("Leave-one-out is in multiples of a fit plus its posteriors. Threads compares wall time with one thread's.\n")
@@ -140,6 +161,8 @@ def run(quick: bool) -> None:
     memory = [peak_megabytes(method, X, y) for method in (sd.lda, sd.qda)]
     row(f"peak memory of a fit of {len(X):,} × 20, LDA / QDA", f"{memory[0]:.0f} / {memory[1]:.0f} MB")
     row("first fit and posteriors, once numpy, SciPy and SymPy are imported", f"{first:.2f} s")
+    print()
+    accuracy()
 
 
 if __name__ == "__main__":
