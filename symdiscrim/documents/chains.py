@@ -207,6 +207,7 @@ def split(content: Located, depth: int = 0) -> tuple[list[Chain], Located | None
     layout = lay_out(content)
     joiner = _Joiner()
     for row in layout.rows:
+        joiner.columns = [] if depth else joiner.columns  # the rows of a case distinction stand alone
         joiner.add_row(row)
     chains = [_without_dots(chain) for chain in joiner.chains]
     for body in layout.cases if depth < 3 else []:

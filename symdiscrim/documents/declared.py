@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..notation import OPEN_DOUBTS, NotationError, read, read_context, readings, tokenize
+from ..notation import OPEN_DOUBTS, NotationError, read_context, readings, tokenize
 from ..terms import Context, Kind, Op, Term, build, symbols
 from ..verdicts import Status, Verdict, check_text, decide
 from .outcomes import ROUNDED, Outcome, Passed
@@ -18,7 +18,13 @@ _DERIVATIVE = re.compile(
     r"\\(?:partial|nabla|pdv)|[∂∇]|\\frac\s*\{\s*(?:d|\\mathrm\{d\})[^{}]*\}\s*\{\s*(?:d|\\mathrm\{d\})"
 )
 _ZERO = re.compile(r"(?:\\[a-z]+\s*)?\{?\s*0\s*\}?(?:_\{?\w\}?)?")
-_PERCENTAGE = re.compile(r"(.*100\s*(?:\\times|\\cdot).*|.*(?:\\times|\\cdot)\s*100\s*)(=|\\approx)([\d.\s]+)\\%")
+_HABITS = [
+    (re.compile(r"^(.*\b100\b[^%]*)\\%$"), r"\1", "the factor 100 was read as turning a share into a percentage"),
+    (re.compile(r"\\log(?![_a-z])"), r"\\log_{10} ", "the logarithm was read to base 10"),
+    (re.compile(r"\\log(?![_a-z])"), r"\\log_{2} ", "the logarithm was read to base 2"),
+    (re.compile(r"(\d+) ?(\\[dt]?frac ?(?:\{\d+\}|\d){2})"), r"(\1 + \2)", "a whole number and a fraction were added"),
+    (re.compile(r"(?<=\d)\{,\}(?=\d)"), ".", "the comma was read as a decimal mark"),
+]
 
 
 def sets_derivative_to_zero(sides: Sequence[str]) -> bool:
@@ -99,6 +105,8 @@ class Declared:
                 verdict = other
         if verdict.status is not Status.REFUTED:
             return verdict
+        if not symbols(statement) and (other := self._read_otherwise(text)):
+            return other
         if figures_in(statement):
             return self._with_figures(text, statement, reading.context)
         if not premises:
@@ -109,13 +117,20 @@ class Declared:
             verdict, notes=(*verdict.notes, f"given {' and '.join(dict.fromkeys(at for _, at in premises))}")
         )
 
+    def _read_otherwise(self, text: str) -> Outcome | None:
+        """False arithmetic may be true by a habit of writing that the claim language does not share."""
+        for pattern, replacement, note in _HABITS:
+            other, count = pattern.subn(replacement, text)
+            verdict = check_text(other, self.context, self.timeout) if count else None
+            if verdict and verdict.status in (Status.PROVED, Status.TESTED):
+                return replace(verdict, notes=(*verdict.notes, note))
+            if verdict and verdict.statement and is_rounded(verdict.statement, self.context, self.timeout):
+                return Passed("rounded", note)
+        return None
+
     def _with_figures(self, text: str, statement: Term, context: Context) -> Outcome:
         if is_rounded(statement, context, self.timeout):
             return ROUNDED
-        if percentage := _PERCENTAGE.fullmatch(text):
-            with suppress(NotationError):
-                if is_rounded(read("".join(percentage.groups()), context).term, context, self.timeout):
-                    return Passed("rounded", "the factor 100 was read as turning a share into a percentage")
         verdict = check_text(text, self.context, self.timeout)
         if statement.op is Op.EQ and statement.args[1].op is Op.DECIMAL and not symbols(statement):
             printed = decide(build.relation(Op.APPROX, *statement.args), context, self.timeout)

@@ -131,9 +131,9 @@ class Inferred:
             return worked
         own = list(inquiry.trials)
         if not own:
-            return Passed("definition") if renames else self._unread()
+            return Passed("definition") if renames or (self._may_define() and not isinstance(inquiry.obstacle, IllShaped)) else self._unread()
         imposed = self._looks_imposed and not renames
-        follows = not imposed or self.line.chain.arrow or self._goes_on()
+        follows = not imposed or self.line.chain.arrow or self._goes_on() or self._is_rearrangement()
         if trial := (self._derived() if follows else None) or (
             None if imposed else inquiry.first(planner, rivals=True)
         ):
@@ -145,7 +145,7 @@ class Inferred:
         if renames:
             return self._second_formula(renames, shown)
         if imposed and not (inquiry.is_balanced(shown) and inquiry.is_familiar(shown) and self.question.sign == "="):
-            return self._wrong_row() or Passed("condition")
+            return self._wrong_row() or self._no_alarm(shown, imposed)
         return self._failure(shown, failed, imposed)
 
     def _is_convention(self, trial: Trial) -> bool:
@@ -156,14 +156,17 @@ class Inferred:
         short = all(len(mentions(side)) < 4 for side in self.question.sides)
         return bool(granted) and not trial.namings and short and roles <= {Role.PRIOR, Role.COUNT}
 
+    def _is_rearrangement(self) -> bool:
+        sides = self.line.sides[self.link : self.link + 2]
+        return self.question.sign == "=" and all(len(mentions(side.text)) > 1 for side in sides)
+
     def _goes_on(self) -> bool:
         """Whether a display follows straight on from a condition, as the rows of a derivation do."""
         last = self.premises[-1].line if self.premises else None
         return bool(last and self.line.passage.is_display and self.line.position - last.position <= 6)
 
     def _unread(self) -> Outcome:
-        error = self.inquiry.error
-        assert error is not None
+        error = self.inquiry.obstacle
         if isinstance(error, IllShaped) and not cues.DENIED.search(self.line.prose):
             planner = self.inquiry.planner()
             needs_proof = not self._looks_imposed
@@ -264,7 +267,7 @@ class Inferred:
         """A row that does not follow from the one above, but would with one slip undone."""
         last = self.premises[-1] if self.premises else None
         trial = next((trial for trial in self.inquiry.trials if trial.premises == (last,) and not trial.verdict), None)
-        if not last or not trial or self._is_excused(trial) or last.line in self.standards.warnings:
+        if not last or not trial or self.link or self._is_excused(trial) or last.line in self.standards.warnings:
             return None
         adjacent = self.line.position - last.line.position <= 3 and all(
             len(mentions(side)) for side in self.question.sides[:1]
@@ -303,8 +306,10 @@ class Inferred:
         shown, repair = next(((trial, text) for trial, text in near if text), (shown, None))
         plain = balanced and inquiry.is_familiar(shown) and not cues.UNIT_LENGTH.search(self.line.prose)
         evident = plain and question.sign == "=" and (is_step or (not imposed and self._looks_expanded(shown)))
+        if not repair and not self.bare and question.sign == "=" and inquiry.drops_shared_terms(shown):
+            return self._undecided("it holds only up to terms that are the same for every class; if that is meant, write + \\text{const}", shown)
         if not (repair or evident or (self.bare and balanced)) or self._is_excused(shown):
-            return self._wrong_row() or (Passed("condition") if imposed else self._unexplained(shown))
+            return self._wrong_row() or self._no_alarm(shown, imposed)
         if distant := self._derived(recent=False):
             return self._undecided(
                 f"it holds if {self._lines_of(replace(distant, stage=shown.stage))} still applies, and not otherwise",
@@ -344,13 +349,25 @@ class Inferred:
             verdict = with_repairs(verdict, setting.context, self.timeout)
         return verdict
 
+    def _may_define(self) -> bool:
+        """Whether one side is just a name with no formula, as in E[X] = μ or in the update S = S + λ I."""
+        sides, planner = self.line.sides[self.link : self.link + 2], self.inquiry.planner()
+        names = [self.page.vocabulary.exact(side.name.name) for side in sides if side.name]
+        updates = sides[0].name and names[0] in planner.names(sides[1].text)
+        return len(names) == 1 and not self.bare and all(mentions(side.text) for side in sides) and bool(updates or not (planner.candidates(names[0]) or planner.is_declared(names[0])))
+
+    def _no_alarm(self, trial: Trial, imposed: bool) -> Outcome:
+        if self.question.sign == "=" and self._may_define():
+            return Passed("definition")
+        return Passed("condition") if imposed else self._unexplained(trial)
+
     def _unexplained(self, trial: Trial) -> Verdict:
         for naming in trial.namings:
             if naming.line and naming in self.standards.faulted:
                 where = self._cited(naming.line, naming.link)
                 return self._undecided(f"it disagrees with {where}, which departs from the standard formula", trial)
         left, right = self.inquiry.sides(trial)
-        names = ", ".join(sorted(self.restore(name.latex().replace("#", "k")) for name in left ^ right))
+        names = ", ".join(sorted(self.restore(name.latex().replace("#", "i" if self.page.vocabulary.is_case(name) else "k")) for name in left ^ right))
         which = f"; the page may have fixed {names}" if names else ""
         typed = self.line.chain.link(self.link)
         return self._undecided(

@@ -7,20 +7,21 @@ all of them, and look like an identity that went wrong rather than like a condit
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, NamedTuple
 
 from ..budget import Budget, OutOfBudget
-from ..notation import Name, NotationError, Unsupported, read, read_context
+from ..notation import Name, NotationError, Unsupported, read, read_context, read_name
 from ..refute import Refuter, Screen
-from ..terms import Context, Op, Term, substitute, symbols, unfold
+from ..terms import Context, Kind, Op, Term, substitute, symbols, unfold
 from ..verdicts import Status, Verdict, decide
+from ..verdicts.deciding import Decision
 from ..verdicts.repairs import is_trivial
 from ..verdicts.slips import Slips
-from .expansion import TooManyTerms, expand
+from .expansion import Polynomial, TooManyTerms, combined, expand
 from .page import CONSTANT, Line, Naming, Page
 from .plans import Plan, Planner
 from .questions import Mode, Question, Statement
@@ -68,8 +69,14 @@ class Inquiry:
         self.timeout = timeout
         self.trials: list[Trial] = []
         self.error: NotationError | None = None
+        self._unread_name = ""
         self._excluded: set[Naming] = set()
         self._tried: set[tuple[str, tuple[str, ...]]] = set()
+
+    @property
+    def obstacle(self) -> NotationError:
+        """Why no reading could be tried."""
+        return self.error or Unsupported(f"the formula for {self._unread_name} cannot be read")
 
     def planner(self, premises: Sequence[Premise] = (), figures: bool = False) -> Planner:
         planner = Planner(
@@ -88,9 +95,7 @@ class Inquiry:
                 return next((trial for trial in trials if trial and trial.holds), None)
             except BadDefinition as bad:
                 self._excluded.add(bad.naming)
-                self.error = self.error or Unsupported(
-                    f"the formula for {self.page.probabilities.restore(bad.naming.head)} cannot be read"
-                )
+                self._unread_name = self.page.probabilities.restore(bad.naming.head)
                 if bad.naming.line is None:
                     break
         return None
@@ -113,7 +118,7 @@ class Inquiry:
         if not statements:
             self.error = self.error or Unsupported("no name is on both sides, so it is not clear what is meant to vary")
             return None
-        self.trials.append(Trial(stage, setting, self._verdict(statements, setting), tuple(premises)))
+        self.trials.append(Trial(stage, setting, self._verdict(statements, setting, bool(premises)), tuple(premises)))
         return self.trials[-1]
 
     def statements(self, setting: Setting) -> list[Statement]:
@@ -131,12 +136,19 @@ class Inquiry:
             if not screens.setdefault(hash(key), Screen(statement.context, self.budget)).rejects(statement.term):
                 yield statement
 
-    def _verdict(self, statements: list[Statement], setting: Setting) -> Verdict | None:
+    def _verdict(self, statements: list[Statement], setting: Setting, derived: bool) -> Verdict | None:
+        """Points that satisfy a premise are few and special, so a derived row counts only if it is proved."""
         for statement in self._standing(statements, {}):
+            if derived and not self._is_proved(statement):
+                return Verdict(Status.UNDECIDED, "it was not shown to follow from the rows above")
             verdict = self.decided(statement, setting)
             if verdict.status is not Status.REFUTED:
                 return verdict
         return None
+
+    def _is_proved(self, statement: Statement) -> bool:
+        verdict = Decision(statement.term, statement.context, self.budget).brief_verdict()
+        return verdict is not None and verdict.status is Status.PROVED
 
     def decided(self, statement: Statement, setting: Setting) -> Verdict:
         verdict = decide(statement.term, statement.context, self.timeout, setting.text, self.lemmas)
@@ -166,6 +178,10 @@ class Inquiry:
             and terms[1].free_indices - terms[0].free_indices
         ):
             return False
+        limits = {size for item in trial.setting.readings[0].term.walk() for size in _limits(item)}
+        own_counts = [{item for item in symbols(side) if trial.setting.readings[0].context.kind(item) is Kind.COUNT} for side in terms]
+        if len(terms) == 2 and {item.data for item in own_counts[0] ^ own_counts[1]} - {item.data for item in limits}:
+            return False
         differentiates = any(item.op is Op.DERIVATIVE for item in terms[0].walk())
         return bool(right) and (
             left == right or ((differentiates or self.question.mode is not Mode.PLAIN) and right <= left)
@@ -188,6 +204,22 @@ class Inquiry:
             return any(monomial.scalars or monomial.word for monomial in left.keys() & right.keys())
         return False
 
+    def drops_shared_terms(self, trial: Trial) -> bool:
+        """Whether the sides differ only by terms with no mean or prior in them, which authors drop without a word."""
+
+        def of_a_class(polynomial: Polynomial) -> bool:
+            atoms = [atom for monomial in polynomial for atom, _ in monomial.scalars]
+            parts = [part for atom in atoms for part in ([atom] if isinstance(atom, Term) else [x.term for x in atom])]
+            keys = [self.vocabulary.key(read_name(item.data)) for part in parts for item in symbols(part)]
+            return any(self.vocabulary.role(key) in (Role.MEAN, Role.PRIOR) or (key.sub and self.vocabulary.role(key) is Role.COVARIANCE) for key in keys)
+
+        sides = trial.setting.readings[0].term.args[:2]
+        with suppress(TooManyTerms):
+            left, right = map(expand, sides)
+            dropped = {monomial: left[monomial] for monomial in left.keys() - right.keys()}
+            return sides[0].is_scalar and combined((1, left), (-1, right)) == dropped and of_a_class(right) and not of_a_class(dropped)
+        return False
+
     def near_miss(self, trial: Trial, scales: bool = True) -> str | None:
         """The claim with one of the usual slips undone, if that makes it hold at every point tried."""
         setting, screens, spent = trial.setting, dict[int, Screen](), 0
@@ -207,30 +239,36 @@ class Inquiry:
                 spent += len(text)
                 if spent > MAX_EDITED_CHARACTERS:
                     break
-                if self._holds_as(text, context, screens):
+                if self._holds_as(text, context, screens, self._is_proved if trial.premises else self.survives):
                     return text
         except (NotationError, OutOfBudget):
             pass  # Without a near miss the claim is merely undecided.
         return None
 
-    def _holds_as(self, text: str, context: Context, screens: dict[int, Screen]) -> bool:
+    def _holds_as(self, text: str, context: Context, screens: dict[int, Screen], test: Callable[[Statement], bool]) -> bool:
         try:
             term = read(text, context, index_letters=self.vocabulary.indices).term
         except NotationError:
             return False
         if not term.is_statement or (is_trivial(term) and len(list(term.walk())) < 12):
             return False
-        return any(self.survives(item) for item in self._standing(self.question.statements(term, context), screens))
+        return any(map(test, self._standing(self.question.statements(term, context), screens)))
 
     def holds_with(self, trial: Trial, declarations: Sequence[str]) -> bool:
         """Whether the claim survives when some of a trial's declarations are replaced by these."""
         new = {f"let {line.partition(':')[0]}": f"let {line}" for line in declarations}
         context = read_context([new.get(line.partition(":")[0], line) for line in trial.setting.lines], self.base)
-        return self._holds_as(trial.setting.text, context, {})
+        return self._holds_as(trial.setting.text, context, {}, self.survives)
 
     def survives(self, statement: Statement) -> bool:
         findings = Refuter(statement.term, statement.context, self.budget).witness()
-        return findings.witness is not None and findings.counterexample is None
+        beyond_scalars = all(max(tried) > 1 for tried in findings.sizes.values())
+        return findings.witness is not None and findings.counterexample is None and beyond_scalars
+
+
+def _limits(term: Term) -> list[Term]:
+    """The counts that a node is sized or summed by."""
+    return [item for part in (term.args[2:3] if term.op in (Op.SUM, Op.PRODUCT) else term.shape) for item in symbols(part)]
 
 
 def _require_variables(setting: Setting) -> None:

@@ -192,8 +192,6 @@ class _Cutter:
                     self.cases.append(self.content[token.end() : self.tokens[at - 1].start()])
                 elif token[0] in "([" and self._is_aside(first, previous):
                     role = Role.REMARK
-                elif token[0] == "\\{" and "\\begin" in self.span(first, at - 1).text:
-                    at = first + 1
             elif kind == "text":
                 role = Role.REMARK if self._is_remark(first, previous) else Role.TERM
             elif not (previous and previous.content.text in ("_", "^")):

@@ -17,18 +17,22 @@ from .mentions import Mention, lone, mentions, split_outside, tidy
 from .probabilities import LABEL, Probabilities, is_probability
 from .reader import Document, Passage
 from .results import Place
-from .vocabulary import Role, Vocabulary, sample_of
+from .vocabulary import Role, Shape, Vocabulary, sample_of
 
 CONSTANT = r"\text{const}"
 _NEAREST = 3  # formulas for one name that are considered on each side of a claim
 _WHERE_REACH = 12
 
-_CONSTANT = re.compile(r"(?i)(?:\\text\{[^{}]*(?:const|term|indep|cst|cte|stuff)[^{}]*\}.{0,12}|const(?:ant)?\.?)")
+_CONSTANT = re.compile(r"(?i)(?:\\text\{[^{}]*(?:const|term|indep|cst|cte|stuff)[^{}]*\}.{0,12}|(?:const(?:ant)?|cste?|cte)\.?)")
 _CONSTANT_LETTER = re.compile(r"[Cc]'*|C_\d")
-_WORD_NAME = re.compile(r"(?<![A-Za-z\\_{])(?:SS[A-Z]{1,2}|MS[BWE]|[BWT]SS)\b")
+_WORDS = "sign|sgn|diag|rank|score|odds|logit|cost|loss|mean|dist|error|sigmoid|softmax|prior|accuracy|distance"
+_WORD_NAME = re.compile(rf"(?<![A-Za-z\\_{{])(?:SS[A-Z][A-Z]?|MS[BWE]|[BWT]SS|LD\d|{_WORDS})(?![A-Za-z])")
 _CONDITIONAL_MOMENT = re.compile(rf"\|(?:[YyGgC]=|(?:C|\\omega|\\pi|\\Pi|\\mathcal\{{C\}})_){LABEL}(?=[)\]])")
 _TRAILING_DOT = re.compile(r"\.\s*(?:\\\\|\\end\{[a-z*]+\}|\\label\{[^{}]*\}|\s)*$")
 _MODEL = re.compile(r"(?:\\mathcal\{N\}|N)(?:_\w)?\(([^,|;]*\\mu[^,|;]*),([^,|;]*\\Sigma[^,|;]*)\)")
+_SPECTRAL = re.compile(
+    r"((?:\\\w+\{)?(?:[UVQPE]|\\Gamma|\\Phi)\}?) ?(?:\\\w+\{)?(?:D|\\Lambda)\}?(?:\^2)? ?\1(?:\^(?:T|t|\\top|\{\\mathrm\{T\}\})|')"
+)
 _FIGURES = re.compile(r"\d\.\d|\\begin\{[a-zA-Z]*matrix\}[-\d\s&\\./]+\\end|\(-?\d+,-?\d")
 
 
@@ -105,6 +109,7 @@ class Page:
         self.lines = [item for item in self.items if isinstance(item, Line)]
         self.probabilities = Probabilities()
         self.unusable: set[Naming] = set()  # definitions that cannot be read, or that have been found wanting
+        self.shapes: dict[Naming, Shape] = {}  # of the definitions that have been read
         self._models: list[tuple[int, str]] = []
         self._prepared = False
         self._namings: dict[Name, list[Naming]] = defaultdict(list)
@@ -194,6 +199,10 @@ class Page:
         if model := _MODEL.fullmatch(line.sides[-1].text):
             mean, covariance = (re.sub(r"_(?:\w|\{\\kappa\})", "_k", part) for part in model.groups())
             self._models += [(line.position, rf"\mathcal{{N}}(x\mid {mean},{covariance})")] if "_k" in mean else []
+        for side in line.sides:
+            if (spectral := _SPECTRAL.fullmatch(side.text)) and line.sides[0].name:
+                for part, words in zip(mentions(spectral[0]), (" orthogonal", " positive definite"), strict=False):
+                    vocabulary.evidence[vocabulary.key(part.name)].words += words
         size = re.fullmatch(r"\(?(\w)\\times ?(\w)\)?", line.sides[0].text)
         if size and not line.chain.signs:
             before, after = self.lines[line.position - 1], self.lines[(line.position + 1) % len(self.lines)]
@@ -288,6 +297,9 @@ class Page:
         run: list[Line] = []
         explaining = False
         for other in self.lines[line.position + 1 : line.position + _WHERE_REACH]:
+            is_derivation = other.passage is line.passage and (other.chain.arrow or line.sides[-1].text == "0")
+            if is_derivation:
+                break
             if other.passage is not (run[-1] if run else line).passage:
                 opens = cues.WHERE.search(" ".join(other.gap.split()[:6])) and len(other.gap) < 150
                 explaining = bool(opens) or (explaining and not cues.last_sentence(other.gap + "x")[1])
@@ -325,9 +337,10 @@ def _continues(previous: Line, passage: Passage) -> bool:
 
 
 def _is_call(head: Mention, earlier: Naming) -> bool:
-    """Whether a head applies a function to other arguments than those it was defined with."""
+    """Whether a head applies a function to a special point, such as a mean or an estimate."""
     own = mentions(earlier.head)[0].arguments
-    return bool(own) and len(own) == len(head.arguments) and own != head.arguments
+    special = [new for old, new in zip(own, head.arguments, strict=False) if new != old and re.search(r"[_^]|\\(hat|bar|tilde|mu)", new)]
+    return len(own) == len(head.arguments) and bool(special)
 
 
 def _without_constant(text: str, named: set[Name], line: Line) -> Side:

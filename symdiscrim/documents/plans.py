@@ -12,7 +12,7 @@ from . import probabilities
 from .classes import binders
 from .mentions import letter_of, mentions
 from .page import Line, Naming, Page
-from .vocabulary import SLOT, Role, slots, with_slots
+from .vocabulary import SLOT, Role, Shape, slots, with_slots
 
 MAX_DEFINITIONS = 24
 _VARIABLE = re.compile(r"(?:\\partial ?|\\nabla_\{?|\\(?:max|min)_\{?|\\pdv\{)$")
@@ -55,6 +55,12 @@ class Planner:
             with_slots(name, [part.replace(SLOT, "1") for part in slots(name)]) if SLOT in slots(name) else name,
             self.base,
         )
+
+    def shape(self, name: Name) -> Shape:
+        """The shape of a name that is left folded: that of its formula, if it has one."""
+        key = self.vocabulary.key(name)
+        known = [self.page.shapes[naming] for naming in self.candidates(name)[:1] if naming in self.page.shapes]
+        return known[0] if known and not self.vocabulary.evidence[key].stated else self.vocabulary.shape(key)
 
     def names(self, text: str) -> list[Name]:
         return list(dict.fromkeys(self.vocabulary.exact(mention.name) for mention in mentions(text)))
@@ -118,10 +124,10 @@ class Planner:
             return [Naming(family, f"{name.stem}_k(x)", rf"\frac{{{bayes}}}{{{probabilities.EVIDENCE}(x)}}")]
         if name.stem == probabilities.JOINT:
             return [Naming(family, f"{name.stem}_k(x)", bayes)]
-        if name.stem == probabilities.EVIDENCE and any(probabilities.POSTERIOR in text for text in self.texts):
+        if name.stem == probabilities.EVIDENCE:
             return [Naming(name, f"{name.stem}(x)", rf"\sum_{{k={sample.first}}}^{{{sample.last}}}{bayes}")]
         if name.stem == probabilities.LIKELIHOOD:
-            if self._in_force(Name("f", sub=(SLOT,))):
+            if self._in_force(density := Name("f", sub=(SLOT,))) or any(density in self.names(text) for text in self.texts):
                 return [Naming(family, f"{name.stem}_k(x)", "f_k(x)")]
             if model := self.page.model(self.line):
                 return [Naming(family, f"{name.stem}_k(x)", model)]
@@ -203,6 +209,7 @@ class Planner:
             member(cases[0], "r") if cases else vocabulary.nested_member(nested[0], "\\iota", "r") if nested else ""
         )
         estimates = [key for key in having(Role.MEAN, 0) + class_means if key.stem != letter_of(key)]
+        tables = [key for key in having(Role.OTHER, 0) if vocabulary.shape(key) == (sample.total, vocabulary.dimension)]
         sized = Name(sample.size, sub=(SLOT,)) in map(vocabulary.key, self.free(self.texts, plan))
         for name in self.free(self.texts, plan):
             if (
@@ -217,6 +224,9 @@ class Planner:
             if within and vocabulary.key(name) in class_means and (label.isdigit() or label == "\\iota"):
                 body = rf"\frac{{1}}{{{size}}}\sum_{{r=1}}^{{{size}}}{within}".replace("\\iota", label)
                 plan = plan.with_naming(name, Naming(name, with_slots(name, [label]).latex(), body))
+            elif not label and tables and not within:
+                body = rf"\frac{{1}}{{{sample.total}}}{tables[0].latex()}^T\mathbf{{1}}"
+                plan = plan.with_naming(name, Naming(name, name.latex(), body))
             elif not label and (cases or within or (class_means and (sized or priors))):
                 if cases:
                     body = rf"\frac{{1}}{{{sample.total}}}\sum_{{r=1}}^{{{sample.total}}}{within}"

@@ -11,7 +11,7 @@ from ..notation import IllShaped, Name, NotationError, Reading, UndeclaredName, 
 from ..terms import ONE, Context, Op, Term, rewrite
 from .classes import Sample, binders
 from .mentions import has_plain_arguments, letter_of, mentions
-from .page import CONSTANT, Naming
+from .page import Naming
 from .plans import Plan, Planner
 from .vocabulary import SCALAR, Example, Role, Shape, slots
 
@@ -201,8 +201,8 @@ class Stage:
             if not any(self.vocabulary.role(key) is Role.POINT for key in keys):
                 raise Unsupported("it is not clear what is random here; declare it")
             keys += [key for key in self._moments() if key not in keys and not self.planner.is_declared(key)]
-        sizes = {size for key in keys for size in self.vocabulary.shape(key)}
-        shapes = {key: self.vocabulary.shape(key) for key in keys}
+        shapes = {key: self.planner.shape(key) for key in keys}
+        sizes = {size for shape in shapes.values() for size in shape}
         taken = {key.stem for key in keys if not key.sub and not key.bold and shapes[key] != SCALAR}
         taken |= {naming.head for naming in self.namings if not self.vocabulary.is_count(naming.name)}
         declared = [
@@ -278,9 +278,10 @@ class Stage:
             matrices = [(p, p), (p, "q"), (n, p), ("q", p), (p, n), ("q", "q"), (n, n)]
             capital = letter_of(key).lstrip("\\")[0].isupper()
             if role is Role.PRIOR or (self.vocabulary.is_firm(key) and not (capital and role is Role.POINT)):
-                options = [] if evidence.stated or role is not Role.DIRECTION else vectors
+                plain = letter_of(key) != "w" and not any(m.transposed or m.name.bold for m in found if self.vocabulary.key(m.name) == key)
+                options = [] if evidence.stated or role is not Role.DIRECTION else [SCALAR] * plain + vectors
             else:
-                options = [SCALAR] * (not (evidence.transposed or key.bold)) + (
+                options = [SCALAR] * (not any(m.name.bold or (m.transposed and m.powers) for m in found if self.vocabulary.key(m.name) == key)) + (
                     matrices + vectors[:2] if capital else vectors
                 )
             yield from ({**shapes, key: shape} for shape in options if shape != shapes[key])
@@ -289,7 +290,3 @@ class Stage:
 def shape_of(term: Term) -> Shape:
     rows, cols = ("1" if size is ONE else repr(size) for size in term.shape)
     return rows, cols
-
-
-def is_constant(key: Name) -> bool:
-    return key.stem == CONSTANT

@@ -25,7 +25,7 @@ def mended(
     vocabulary = planner.vocabulary
     found = mentions(text)
     keys = [vocabulary.key(mention.name) for mention in found]
-    arrays = [key for key in keys if vocabulary.shape(key) != SCALAR]
+    arrays = [key for key in keys if planner.shape(key) != SCALAR]
     mixes_weights = len({mention.name.bold for mention, key in zip(found, keys, strict=True) if key in arrays}) > 1
     is_linear_algebra = any(mention.transposed or mention.inverted for mention in found)
     if (
@@ -35,7 +35,7 @@ def mended(
         or planner.line.chain.doubtful
     ):
         return None
-    firm = all(vocabulary.is_firm(key) or vocabulary.evidence[key].learnt for key in arrays)
+    firm = all(vocabulary.is_firm(key) or planner.candidates(key) for key in arrays)
     if not bare and not (firm and _writes_columns(planner)):
         return None
     with suppress(NotationError):

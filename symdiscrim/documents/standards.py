@@ -86,12 +86,11 @@ class Standards:
             return
         if best or any(item.op in (Op.EXPECT, Op.COV) for item in body.walk()):
             self.page.unusable.add(naming)
-        key = self.vocabulary.key(naming.name)
-        role, evidence = self.vocabulary.role(key), self.vocabulary.evidence[key]
         if naming.is_first and not line.chain.doubtful and (message := self._difference(naming, line, body, setting)):
             self._warn(line, naming.link, message)
-        elif role is Role.OTHER and not (best or evidence.stated or evidence.learnt or naming.squared):
-            evidence.learnt = shape_of(body) if all(len(size) == 1 for size in shape_of(body)) else None
+        elif not best and all(len(size) == 1 for size in shape_of(body)):
+            is_array = self.vocabulary.is_firm(self.vocabulary.key(naming.name)) and set(setting.shapes.values()) <= {SCALAR}
+            self.page.shapes.update({} if is_array else {naming: shape_of(body)})
         if naming.is_first and body.is_scalar and not naming.head.endswith(")"):
             self._look_over_intercept(naming, line, base)
 

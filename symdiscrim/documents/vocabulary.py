@@ -48,7 +48,6 @@ class Evidence:
     inverted: bool = False
     words: str = ""
     stated: Shape | None = None
-    learnt: Shape | None = None
     calls: int = 0
     uses: int = 0
 
@@ -114,7 +113,8 @@ class Vocabulary:
         self._design = bool(re.search(r"X\}?(\^T|\^\\top|\^\\mathrm\{T\}|') ?(\\mathbf\{)?[XHy]", whole))
         self.stated_dimension = ""
         used = Counter("".join(groups) for groups in _DIMENSION.findall(whole))
-        spare = [letter for letter in "pdDr" if self.evidence.get(Name(letter)) is None]
+        taken = {key.stem for key, item in self.evidence.items() if item.transposed and not (key.sub or key.bold)}
+        spare = [letter for letter in "pdD" if letter not in taken]
         self.dimension = next(iter([letter for letter, _ in used.most_common() if letter != sample.total] + spare), "p")
 
     def _pattern(self, name: Name) -> Name:
@@ -274,8 +274,8 @@ class Vocabulary:
 
     def shape(self, key: Name) -> Shape:
         evidence, letter, p = self.evidence[key], letter_of(key), self.dimension
-        if evidence.stated or evidence.learnt:
-            return evidence.stated or evidence.learnt or SCALAR
+        if evidence.stated:
+            return evidence.stated
         words = evidence.words
         marked = key.bold or evidence.transposed
         capital = letter.lstrip("\\")[0].isupper()

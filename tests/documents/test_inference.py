@@ -1,0 +1,124 @@
+"""Notes with no context lines."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import symdiscrim as sd
+from symdiscrim.cli import main
+from symdiscrim.documents import check_paths, check_text
+from tests.documents.reports import alarms, outcomes, outcomes_of
+
+OWN = Path(__file__).parents[1] / "data" / "documents" / "own"
+SCORE = r"$\delta_k(x) = x^T\Sigma^{-1}\mu_k - \frac12\mu_k^T\Sigma^{-1}\mu_k + \log\pi_k$."
+CLASS_MEAN = r"$m_k = \frac{1}{n_k}\sum_{i \in C_k} x_i$ and $w^T x$."
+
+
+@pytest.mark.parametrize(
+    ("claim", "status"),
+    [
+        (r"(x-\mu)^T\Sigma^{-1}(x-\mu) = x^T\Sigma^{-1}x - 2\mu^T\Sigma^{-1}x + \mu^T\Sigma^{-1}\mu", "proved"),
+        ("(A B)^T = B^T A^T", "proved"),
+        ("(A B)^T = A^T B^T", "refuted"),
+        ("(a+b)^2 = a^2 + b^2", "refuted"),
+        (r"(b^T d)^2 \le (b^T S b)(d^T S^{-1} d)", "proved"),
+        (r"\nabla_b b^T A b = 2 A b", "undecided"),
+        ("T = W + B", "undecided"),
+        ("w^T S w = 1", "undecided"),
+    ],
+)
+def test_a_claim_with_no_context(claim, status):
+    assert sd.check(claim).status == status
+
+
+def test_guesses_are_listed_and_shapes_follow_the_page():
+    [result] = check_text(r"Let $u, v \in \mathbb{R}^m$. Then $u^T v = v^T u$.").results
+    assert result.guesses == ("let u: vector(m)", "let v: vector(m)")
+
+
+def test_a_weak_guess_does_not_refute():
+    claim = r"$\nabla_x x^T A x = 2 A x$"
+    assert "holds if A is symmetric" in check_text(claim).results[0].verdict.message
+    assert outcomes_of("For a symmetric matrix $A$, " + claim) == ["proved"]
+
+
+def test_a_definition_may_come_after_where():
+    assert outcomes_of(r"$$w^T S w = d^T S^{-1} d,$$ where $w = S^{-1} d$.") == ["proved", "definition"]
+
+
+def test_a_clash_cites_both_lines_and_blames_neither():
+    report = check_text("Put $u = x - 2 v$.\n\nSo $u = x + 2 v$, as $u^T v$ shows.")
+    assert outcomes(report) == ["definition", "undecided"]
+    [warning] = report.warnings
+    assert (warning.kind, warning.place.line, [place.line for place in warning.related]) == ("clash", 3, [1])
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$S_B w = \lambda S_W w$",
+        r"$(w^T S_B w) S_W w = (w^T S_W w) S_B w$",
+        r"$$(x-\mu_k)^T\Sigma^{-1}(x-\mu_k) = (x-\mu_l)^T\Sigma^{-1}(x-\mu_l)$$",
+        r"$$\frac{\sum_{i=1}^n y_i x_i}{\sum_{i=1}^n y_i} = \frac{\sum_{i=1}^n y_i x_i}{n_1} = \mu_1$$",
+        r"$$g = -\frac12(x-\mu_k)^T\Sigma^{-1}(x-\mu_k) = x^T\Sigma^{-1}\mu_k - \frac12\mu_k^T\Sigma^{-1}\mu_k$$",
+        r"$$q = \|P x\|^2 = x^T P^T P x = x^T P x$$",
+        r"It is tempting to write $(A B)^T = A^T B^T$.",
+        r"$(x-\mu)\Sigma^{-1}(x-\mu)^T = x\Sigma^{-1}x^T - 2x\Sigma^{-1}\mu^T + \mu\Sigma^{-1}\mu^T$",
+        SCORE + r" With equal priors the boundary is $(\mu_1-\mu_2)^T\Sigma^{-1}(x - \frac12(\mu_1+\mu_2)) = 0$.",
+        r"$D_k(x) = (x-\mu_k)^T\Sigma^{-1}(x-\mu_k) - 2\log\pi_k$",
+        CLASS_MEAN + r" $S = \frac{1}{n}\sum_{k=1}^K\sum_{i \in C_k}(x_i-m_k)(x_i-m_k)^T$",
+    ],
+)
+def test_no_false_alarm(text):
+    assert alarms(check_text(text)) == []
+
+
+def test_a_convention_does_not_prove_itself():
+    assert outcomes_of(r"$\sum_{k=1}^K \pi_k = 1$ and $\sum_{k=1}^K n_k = n$") == ["condition", "condition"]
+
+
+@pytest.mark.parametrize(
+    "total",
+    [r"\sum_{i \in C_k} x_i", r"\sum_{i: y_i = k} x_i", r"\sum_{x \in D_k} x", r"\sum_{i=1}^n 1\{y_i = k\} x_i"],
+)
+def test_sums_over_a_class(total):
+    assert outcomes_of(CLASS_MEAN + rf" So $$w^T {total} = n_k w^T m_k$$") == ["definition", "proved"]
+
+
+@pytest.mark.parametrize(
+    ("slip", "words"),
+    [
+        (r"\delta_k(x) = x^T\Sigma^{-1}\mu_k - \mu_k^T\Sigma^{-1}\mu_k", "the standard formula has -1/2"),
+        (r"\delta_k(x) = x^T\Sigma\mu_k - \frac12\mu_k^T\Sigma\mu_k", "its inverse"),
+        (r"g_k(x) = -\frac12(x-\mu_k)^T\Sigma_k^{-1}(x-\mu_k) + \log\pi_k", r"\det"),
+        (r"f(x) = (2\pi)^{-1/2}|\Sigma|^{-1/2}e^{-\frac12(x-\mu)^T\Sigma^{-1}(x-\mu)}", "2π has the exponent -1/2"),
+        (r"f(x) = \frac{1}{\sqrt{2\pi}\sigma}\exp(-(x-\mu)^2/\sigma^2)", "not -1/2"),
+        (r"w \propto S_W^{-1}(m_1 + m_2)", "difference"),
+        (r"S_B = n_k(m_k - m)(m_k - m)^T", "no sum runs over it"),
+        (r"S_W = \sum_{k=1}^K\sum_{i \in C_k}(x_i-m_k)^T(x_i-m_k)", "inner product"),
+        (r"m = \frac1K\sum_{k=1}^K n_k m_k", "weights"),
+        (r"J(w) = \frac{(w^T(m_1+m_2))^2}{w^T S_W w}", "difference of the means"),
+        (r"g(x) = x\Sigma^{-1}\mu_k - \frac12\mu_k^T\Sigma^{-1}\mu_k", "ill-shaped"),
+        (r"(\mu_1-\mu_2)^T\Sigma^{-1}(x - \frac12(\mu_1+\mu_2)) = 0", "priors of line 1 are left out"),
+        (r"w^T x + b = 0, \quad w = \Sigma^{-1}(\mu_1-\mu_2), \quad b = \frac12 w^T(\mu_1+\mu_2)", "linear rule"),
+    ],
+)
+def test_departures_from_the_standard_formulas(slip, words):
+    report = check_text(SCORE.replace("delta", "eta") + r" Recall $S_W^{-1}$." + f"\n\n$${slip}$$")
+    assert [(item.place.line, words in item.message) for item in report.warnings] == [(3, True)]
+
+
+def test_values_on_the_page_are_used():
+    values = r"Take $m_1 = (1, 2)^T$ and $m_2 = (4, 1)^T$. Then $m_2 - m_1 = (3, %s)^T$."
+    assert outcomes_of(values % -1)[-1] == "proved"
+    assert alarms(check_text(values % 1)) == [1]
+
+
+def test_context_command_cites_lines_and_its_file_raises_no_alarm(tmp_path, capsys):
+    notes, context = str(OWN / "bayes_rule.tex"), tmp_path / "context.txt"
+    assert main(["context", notes, "-o", str(context), "--json"]) == 0
+    lines = {item["text"]: item["line"] for item in json.loads(capsys.readouterr().out)["context"]}
+    assert lines["let x: vector(d)"] == 8 and lines[r"define w = \Sigma^{-1}(\mu_1-\mu_2)"] == 33
+    assert alarms(check_paths([notes], context_files=[context])) == []
+    assert main(["context", notes, "-o", str(context)]) == 2
