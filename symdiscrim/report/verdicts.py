@@ -84,9 +84,9 @@ def _counterexample(verdict: Verdict) -> Iterator[Block]:
     yield _assignment("and at a second point, with ", extras.get("second_point", {}))
     for outcome in extras.get("distribution", []):
         yield _assignment(f"with probability {outcome['probability']}, ", outcome["values"])
-    last = len(verdict.sides) - 1
-    labels = [f"{'and ' * (0 < number == last)}{label} is " for number, (label, _) in enumerate(verdict.sides)]
-    yield _side_by_side(map(_labelled, labels, [value for _, value in verdict.sides]))
+    for start in range(0, len(verdict.sides), 2):
+        pair = zip(("", "and "), verdict.sides[start : start + 2], strict=False)
+        yield _side_by_side(_labelled(f"{joint}{label} is ", value) for joint, (label, value) in pair)
 
 
 def _remarks(verdict: Verdict, guesses: Sequence[str]) -> Block:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from ..budget import Budget, OutOfBudget, OutOfTime
@@ -134,8 +135,8 @@ class Decision:
 
 def _sizes_in_words(findings: Findings) -> str:
     def values(sizes: Sequence[int]) -> str:
-        is_run = len(sizes) > 2 and sizes[-1] - sizes[0] == len(sizes) - 1
-        return f"{sizes[0]} to {sizes[-1]}" if is_run else ", ".join(map(str, sizes))
+        runs = [[size for _, size in run] for _, run in groupby(enumerate(sizes), lambda pair: pair[1] - pair[0])]
+        return ", ".join(f"{run[0]} to {run[-1]}" if len(run) > 2 else ", ".join(map(str, run)) for run in runs)
 
     listed = "; ".join(f"{name} = {values(sorted(sizes))}" for name, sizes in findings.sizes.items())
     return f" with {listed}" if listed else ""
