@@ -110,8 +110,8 @@ def sign_of_the_score() -> str:
     model, rows, labels = _fit("unbalanced")
     by_sign, predicted = model.classes[(model.scores(rows)[:, 0] > 0).astype(int)], model.predict(rows)
     return (
-        f"The unbalanced groups divide at the score {model.cutoffs().bayes:.3f}, and {(by_sign != predicted).sum()} rows "
-        f"lie between that and zero. The sign misplaces {(by_sign != labels).sum()} rows, and the true boundary "
+        f"The unbalanced groups divide at the score {model.cutoffs().bayes:.3f}, and {(by_sign != predicted).sum()} "
+        f"rows lie between that and zero. The sign misplaces {(by_sign != labels).sum()} rows, and the boundary "
         f"{(predicted != labels).sum()}."
     )
 

@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 from ..report import escape
+from ..report.write_latex import foreign_letters
 from .page import Block, Chain, Comments, Emphasis, Heading, Math, Page, Paragraph, Reference, Span, Spans, Subheading
 
 _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
-\usepackage[T1]{fontenc}
-\usepackage{lmodern}
+\usepackage{iftex}
+\ifPDFTeX
+  \usepackage[T1]{fontenc}
+  \usepackage{lmodern}
+\else
+  \usepackage{fontspec}
+\fi
 \usepackage[margin=2.5cm]{geometry}
 \usepackage{amsmath,amssymb,amsthm,bm}
 \usepackage[hidelinks]{hyperref}
@@ -17,7 +23,7 @@ _PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.5ex plus 0.3ex}
 \setlength{\emergencystretch}{4em}
-\title{%s}
+%s\title{%s}
 \author{}
 \date{}
 \begin{document}
@@ -31,8 +37,9 @@ _FRAGMENT = r"""% This fragment needs the packages amsmath and amssymb.
 
 def document(page: Page) -> str:
     chapters = bool(page.headings)
-    preamble = _PREAMBLE % ("[section]" if chapters else "", escape.latex(page.title))
-    return preamble + ("\\tableofcontents\n\\bigskip\n" if chapters else "") + body(page.blocks) + "\\end{document}\n"
+    text = body(page.blocks)
+    preamble = _PREAMBLE % ("[section]" * chapters, foreign_letters(page.title + text), escape.latex(page.title))
+    return preamble + ("\\tableofcontents\n\\bigskip\n" if chapters else "") + text + "\\end{document}\n"
 
 
 def fragment(page: Page) -> str:

@@ -56,6 +56,7 @@ class WorkedTable:
         self.description = (
             f"The examples take their numbers from {name}. Its variables are {', '.join(model.variables)}. "
             f"Its groups, in order, are {groups}. The case to be classified is the first row of the first group. "
+            "The priors are the groups' shares, and a difference of means is that of the first two groups. "
             f"Figures are rounded to {_FIGURES} digits, but nothing is computed from rounded figures."
         )
 

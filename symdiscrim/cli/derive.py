@@ -12,7 +12,8 @@ from ..book import HouseStyle, NotProved, StyleError, Theorem, UnknownTheorem, c
 from ..book.house import TRANSPOSES
 from ..book.rendering import FORMATS
 from ..report.escape import terminal
-from ..report.pdf import TypesettingError, typeset
+from ..report.pdf import TypesettingError
+from ..report.write_latex import typeset_any_script
 from .output import UsageError, write_file
 
 if TYPE_CHECKING:
@@ -132,7 +133,7 @@ def _write(chosen: list[Theorem] | None, args: argparse.Namespace) -> int:
         return render(chosen, format, style=style, fragment=args.fragment, data=table, title=args.title)
 
     formats = {path: _SUFFIXES[path.suffix.lower()] for path in args.output}
-    contents = {path: typeset(document("tex")) if name == "pdf" else document(name) for path, name in formats.items()}
+    contents = {path: typeset_any_script(document("tex")) if name == "pdf" else document(name) for path, name in formats.items()}
     for path, content in contents.items():
         write_file(path, content)
     text = None if contents else document(args.format or "tex")

@@ -20,14 +20,22 @@ def source(document: Document, pictures: str = ".", suffix: str = "png") -> str:
         parts.append(rf"\room{{14}}\section*{{{escape.latex(section.title)}}}")
         parts += [_block(block, pictures, suffix) for block in section.blocks]
     body = "\n\n".join(parts)
-    declarations = "".join(rf"\foreign{{{ord(letter):04X}}}" + "\n" for letter in sorted(set(_FOREIGN.findall(body))))
-    preamble = _resource("analysis.tex") + (_resource("scripts.tex") + declarations if declarations else "")
+    preamble = _resource("analysis.tex") + foreign_letters(body)
     return f"{preamble}\\begin{{document}}\n\n{body}\n\n\\end{{document}}\n"
 
 
+def foreign_letters(text: str) -> str:
+    """The lines of a preamble that let any engine set the letters of this text. They need iftex and fontspec."""
+    declarations = "".join(rf"\foreign{{{ord(letter):04X}}}" + "\n" for letter in sorted(set(_FOREIGN.findall(text))))
+    return declarations and _resource("scripts.tex") + declarations
+
+
 def pdf(document: Document) -> bytes:
-    text = source(document, suffix="pdf")
     pictures = {f"{picture.name}.pdf": picture.draw("pdf") for picture in document.pictures()}
+    return typeset_any_script(source(document, suffix="pdf"), pictures)
+
+
+def typeset_any_script(text: str, pictures: dict[str, bytes] | None = None) -> bytes:
     if _FOREIGN.search(text):
         # Only these two can use the system's fonts. Small TeX installations have their commands but not their files.
         for engine in ("xelatex", "lualatex"):

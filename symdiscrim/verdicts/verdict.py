@@ -105,6 +105,9 @@ class Verdict:
         """The derivation or the counterexample, as paragraphs and displays that need amsmath, amssymb and bm."""
         return str(import_module("symdiscrim.report.verdicts_latex").in_latex(self))
 
+    def _repr_html_(self) -> str:
+        return str(import_module("symdiscrim.book.explain").display(self))
+
     def __getstate__(self) -> dict[str, Any]:
         return {**vars(self), "example": None, "remedies": partial(Remedies, *self.remedies())}
 

@@ -9,7 +9,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...notation import Style, to_latex
+from ...report import escape
 from ...terms import Context, Term
+from ...verdicts import Verdict
 from .. import html, latex, wording
 from ..house import HouseStyle
 from ..layout import Layout
@@ -55,3 +57,14 @@ class Explanation:
 def explain(statement: Term, context: Context, certificate: dict[str, Any]) -> Explanation:
     context = used_by([statement], context)
     return Explanation(Derivation(statement, context, tuple(Planner(context, certificate).parts(statement))))
+
+
+def display(verdict: Verdict) -> str:
+    """A verdict for a notebook: what the terminal says, and then the derivation if there is one."""
+    proved = [item for item in verdict.links or [verdict] if verdict.status == "proved"]
+    derivations = [
+        explain(item.statement, item.context, item.certificate).html()
+        for item in proved
+        if item.statement and item.context and item.certificate
+    ]
+    return f"<pre>{escape.html(str(verdict))}</pre>\n" + "".join(derivations)
