@@ -19,7 +19,7 @@ class Document(pytest.File):
     """Its formulas are checked as it is collected, since the reading of each can rest on the verdicts before it."""
 
     def collect(self) -> Iterator[pytest.Item]:
-        report = check_paths([self.path], allow=[self.config.rootpath])
+        report = check_paths([self.path])
         for error in report.errors:
             yield Relation.from_parent(self, name="read", line=1, failure=terminal(f"{error.file}: {error.message}"))
         for result in report.results:

@@ -92,7 +92,7 @@ class Fitted:
         return result
 
     def has(self, name: str) -> bool:
-        return getattr(self.model, name, None) is not None
+        return self._guarded(name, getattr, self.model, name, None) is not None
 
     def _table(self, name: str, points: np.ndarray) -> np.ndarray:
         result = self._call(name, points)

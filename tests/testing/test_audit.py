@@ -63,6 +63,11 @@ def test_a_law_that_does_not_apply_is_skipped_and_not_passed():
     assert sorted(report.passed + report.skipped) == sorted(LAWS)
 
 
+def test_an_attribute_that_raises_breaks_its_law_and_not_the_audit():
+    make = variant(Plain, explained_variance_ratio_=property(lambda self: 1 / 0))
+    assert quick(make, "explained_shares", "units").failed == ["explained_shares"]
+
+
 def test_an_audit_that_tested_nothing_is_not_ok():
     report = quick(CORRECT["lda, bare"], "scores_centred")
     assert (report.ok, report.failed) == (False, [])

@@ -30,7 +30,7 @@ def posteriors_sum_to_one(trial: Trial) -> None:
     expect_close("the sum of predict_proba", total, 1, trial.tolerance.sum(axis=1), trial.data.points)
 
 
-@law("P(g|x) ∝ π_g det(S_g)^(-1/2) exp(-(x - m_g)ᵀ S_g⁻¹ (x - m_g) / 2)", "quadratic_log_odds")
+@law("P(g|x) ∝ π_g det(S_g)^(-1/2) exp(-(x - m_g)ᵀ S_g⁻¹ (x - m_g) / 2)", "quadratic_posterior")
 def normal_densities(trial: Trial) -> None:
     """The posterior is proportional to the prior times the fitted normal density. In LDA every S_g is the pooled S."""
     points = trial.data.points

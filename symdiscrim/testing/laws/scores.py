@@ -111,6 +111,8 @@ def explained_shares(trial: Trial) -> None:
     shares, eigenvalues = trial.fitted.explained_shares(), trial.truth.eigenvalues
     if eigenvalues[0] < SMALLEST_GAP:
         raise NotApplicable("the class means coincide")
+    if not len(shares):
+        raise NotApplicable("explained_variance_ratio_ is empty")
     expected = np.append(eigenvalues / eigenvalues.sum(), np.zeros(len(shares)))[: len(shares)]
     tolerance = trial.truth.precision * (1 + 1 / eigenvalues[0]) * len(eigenvalues)
     expect_close("explained_variance_ratio_", shares, expected, tolerance)
