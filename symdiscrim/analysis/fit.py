@@ -22,6 +22,7 @@ from .labels import read_priors
 from .moments import chunk_length
 from .sample import Sample
 
+_BUFFER = 256  # numbers; numpy's default makes it copy a chunk's rows to broadcast. Leaving `errstate` restores it
 _FARTHEST = 160  # at 2 to this power spreads from the data, scores do not overflow, and only their leading term counts
 
 # Rows that hold nearly all of the variance in some direction lose digits in the closed form, so they are refitted.
@@ -186,6 +187,7 @@ class Fit(Displayed, ABC):
                 first = compute(rows[:length])
                 if len(rows) <= length:
                     return first.T
+                np.setbufsize(_BUFFER)
                 result = np.empty((len(first), len(rows)), first.dtype)
                 result[:, :length] = first
                 for start in range(length, len(rows), length):

@@ -17,11 +17,15 @@ from symdiscrim.formulas import scatter
 
 from .weak_directions import MOST_INFLATION, WeakDirections, inflation
 
-_CHUNK = 3 << 14  # numbers
+_CHUNK = 3 << 15  # numbers
 _SMALL = 1 << 13  # numbers, below which QR is no slower
 _SAMPLE = 256  # rows that place an anchor
 _WORTH_PLANNING = 2e6  # multiplications
 _SAFE_SQUARES = 1e-250, 1e250
+
+# glibc hands freed memory back to the system until it has seen a larger block freed. Without this one, every chunk's
+# temporaries would be paged in anew, which can take longer than the arithmetic.
+np.empty(8 * _CHUNK)
 
 
 class Moments(NamedTuple):

@@ -7,8 +7,9 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from symdiscrim.evaluate.factors import Factor
 from symdiscrim.evaluate.threads import one_thread
-from symdiscrim.formulas import bayes
+from symdiscrim.formulas import bayes, scatter
 from symdiscrim.formulas import leave_one_out as left_out
 
 from . import symbolic
@@ -16,7 +17,7 @@ from .errors import DataError
 from .fit import LEAST_RETAINED, Fit
 from .sample import Options, Sample, read_sample
 
-_NEGLIGIBLE = 1e-28  # the squared distance by which a rounded mean may miss the true one
+_NEAR = 16  # standard deviations, within which a mean loses little by being rounded to one number
 
 
 def qda(X: Any, y: Any, priors: Any = None, **options: Unpack[Options]) -> QuadraticFit:
@@ -52,14 +53,19 @@ class QuadraticFit(Fit):
         return symbolic.by_class(self._sample, scores)
 
     @cached_property
-    def _means_suffice(self) -> bool:
-        """Whether the means, rounded to single numbers, are as good as their anchors and offsets."""
-        return bool(self._distances_in(self._covariances, self.means).diagonal().max() < _NEGLIGIBLE)
+    def _frame(self) -> tuple[np.ndarray | None, list[tuple[np.ndarray, Factor]]] | None:
+        """Zero or the sample's origin, and the groups as seen from it, if that is near enough to all of them."""
+        reach = _NEAR * np.array([covariance.spreads for covariance in self._covariances])
+        for origin, means in [(None, self.means), (self._sample.origin, self._sample.relative_means)]:
+            if (abs(means) <= reach).all():
+                return origin, list(zip(means, self._covariances, strict=True))
+        return None
 
     def _distances(self, rows: np.ndarray) -> np.ndarray:
-        if not self._means_suffice:
+        if self._frame is None:
             return self._distances_in(self._covariances, rows)
-        points, groups = np.asfortranarray(rows), zip(self.means, self._covariances, strict=True)
+        origin, groups = self._frame
+        points = np.asfortranarray(rows if origin is None else self._run(scatter.relative_point, x=rows, origin=origin))
         return np.array([self._run(bayes.quadratic_discriminant, x=points, m_g=mean, S_g=own) for mean, own in groups])
 
     def _scores_at(self, distances: np.ndarray) -> np.ndarray:

@@ -220,6 +220,7 @@ def test_many_rows_at_once_give_what_a_few_give(groups, width, gap):
     fit = sd.lda(X, y)
     for action in (fit.log_posterior, fit.scores):
         assert oracle.error(action(X)[::300], action(X[::300])) < 1e-11 * max(1, gap / 100)
+    assert np.getbufsize() == 8192
 
 
 def test_groups_whose_spreads_differ_beyond_the_range_of_floats():
