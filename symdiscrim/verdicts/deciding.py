@@ -17,8 +17,9 @@ from .verdict import Status, Verdict
 if TYPE_CHECKING:
     from ..refute import Example, Findings
 
-SHORT_SEARCH = 20_000
-FULL_SEARCH = 400_000
+# Steps of the proof search. One takes some tens of microseconds, and most proofs need a few hundred.
+SHORT_SEARCH = 5_000
+FULL_SEARCH = 120_000
 
 
 def decide(
@@ -43,7 +44,6 @@ class Decision:
         self.budget = budget
         self.hints = hints
         self.refuter = Refuter(statement, context, budget)
-        self.search_ended = False  # by itself, so that more steps would not help
         self.notes: list[str] = []
 
     def verdict(self) -> Verdict:
@@ -78,15 +78,11 @@ class Decision:
         return self._search(SHORT_SEARCH)
 
     def _search(self, steps: int) -> Verdict | None:
-        if self.search_ended:
-            return None
-        share = self.budget.share(steps)
         try:
             from .. import kernel
             from ..prove import search
 
-            certificate = search(self.statement, self.context, share, **self.hints)
-            self.search_ended = share.steps >= 0
+            certificate = search(self.statement, self.context, self.budget.share(steps), **self.hints)
             if certificate is None:
                 return None
             accepted = kernel.verify(certificate, self.statement, self.context, self.budget)
@@ -97,7 +93,6 @@ class Decision:
         except Exception as error:
             # The search is not trusted, so that its failure costs a proof but not the verdict.
             self.notes.append(f"the proof search failed, which is a bug: {type(error).__name__}: {error}")
-            self.search_ended = True
             return None
         findings = self.refuter.findings if self.refuter.findings.witness else self.refuter.witness()
         if findings.counterexample:
@@ -130,7 +125,7 @@ class Decision:
         findings = self.refuter.findings
         trials = f"{findings.trials} exact trial{'s' * (findings.trials != 1)}"
         message = f"no proof was found, and no counterexample in {trials}{_sizes_in_words(findings)}"
-        return Verdict(Status.TESTED, message, notes=tuple(self.notes))
+        return Verdict(Status.TESTED, message, notes=tuple(dict.fromkeys(self.notes)))
 
 
 def _sizes_in_words(findings: Findings) -> str:
