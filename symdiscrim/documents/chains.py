@@ -5,8 +5,11 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 
+from .files import Unreadable
 from .layout import OPERATORS, Piece, Role, lay_out
 from .source import Located
+
+MAX_ROWS = 500
 
 _SPELLINGS = {
     "=": ("==", "\\equiv", "≡"),
@@ -206,6 +209,8 @@ def split(content: Located, depth: int = 0) -> tuple[list[Chain], Located | None
     """The chains of a formula, and the place of a brace that has no partner. A chain may be a lone value."""
     layout = lay_out(content)
     joiner = _Joiner()
+    if len(layout.rows) > MAX_ROWS:
+        raise Unreadable(f"a display has more than {MAX_ROWS} rows")
     for row in layout.rows:
         joiner.columns = [] if depth else joiner.columns  # the rows of a case distinction stand alone
         joiner.add_row(row)

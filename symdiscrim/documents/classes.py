@@ -9,6 +9,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from ..notation.names import Name
 from .mentions import closing, mentions
@@ -49,6 +50,7 @@ class Binder:
     end: int
 
 
+@lru_cache(maxsize=8192)
 def binders(text: str) -> list[Binder]:
     return [
         Binder(m["bare"] or m["index"], m["low"] or "", re.sub(r"^\{(.*)\}$", r"\1", m["high"] or ""), *m.span())

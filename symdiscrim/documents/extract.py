@@ -6,10 +6,12 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from .files import Unreadable
 from .masking import CLOSE, OPEN
 from .source import Located
 
 MAX_FORMULA = 20_000
+MAX_UNCLOSED = 100
 _PROSE_KEPT = 400
 
 _ENVIRONMENTS = (
@@ -49,7 +51,7 @@ class Formula:
 
 @dataclass(frozen=True)
 class Unclosed:
-    """A display that never ends."""
+    """A formula that never ends, or not within the limit."""
 
     opener: Located
 
@@ -95,7 +97,7 @@ def _unescaped(match: re.Match[str]) -> str:
 
 
 def _scan(document: Located, markdown: bool) -> Iterator[ContextLine | _Span | Unclosed]:
-    text, position, section = document.text, 0, 0
+    text, position, section, unclosed = document.text, 0, 0, 0
     while match := _OPENER.search(text, position):
         position = match.end()
         name, delimiter = match["environment"], match["delimiter"]
@@ -111,8 +113,16 @@ def _scan(document: Located, markdown: bool) -> Iterator[ContextLine | _Span | U
                 environment = "inline" if inline else (name or "display").rstrip("*")
                 yield _Span(match.start(), end + len(closer), document[position:end], environment, section)
                 position = end + len(closer)
-            elif not inline and (name or delimiter == "$$" or not markdown):
+            elif name or delimiter == "$$" or not (markdown or delimiter == "$") or _runs_on(text, position):
+                unclosed += 1
+                if unclosed > MAX_UNCLOSED:
+                    raise Unreadable(f"more than {MAX_UNCLOSED} formulas are opened and never closed")
                 yield Unclosed(document[match.start() : position])
+
+
+def _runs_on(text: str, start: int) -> bool:
+    """Whether a line is too long for a formula on it to be read."""
+    return len(text) > start + MAX_FORMULA and text.find("\n", start, start + MAX_FORMULA) < 0 and not _reads_as_prose(text[start : start + 200])
 
 
 def _reads_as_prose(content: str) -> bool:
@@ -128,6 +138,8 @@ def _display_end(text: str, start: int, closer: str) -> int | None:
 
 
 def _inline_end(text: str, start: int, closer: str, markdown: bool) -> int | None:
+    if text.find(closer, start, start + MAX_FORMULA) < 0:
+        return None
     pattern = re.compile(rf"({re.escape(closer)})|{_TEXT.pattern}|\\.|({_BREAK.pattern})", re.S)
     for match in pattern.finditer(text, start, start + MAX_FORMULA):
         if match[2]:

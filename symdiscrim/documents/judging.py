@@ -21,7 +21,7 @@ from .inferred import Inferred
 from .inquiry import Premise
 from .mentions import mentions, tidy
 from .outcomes import ROUNDED, Clash, Outcome, Passed
-from .page import Line, Page
+from .page import MAX_INFERRED, Line, Page
 from .plans import Planner
 from .questions import Question, best_argument, question_of
 from .reader import Document
@@ -312,6 +312,8 @@ class Judge:
             for naming in other.namings:
                 standards.is_sound(naming, base)
         left, right = line.sides[link : link + 2]
+        if not left.text or not right.text:
+            return Passed("unsupported", f"names are inferred only where a side has at most {MAX_INFERRED:,} characters")
         question = question_of(left, chain.sign(link), right, chain.link(link))
         after = self._neighbour(line, 1)
         leads = bool(after and after.chain.arrow) and len(chain.signs) == 1

@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
+from .extract import MAX_UNCLOSED
+from .files import Unreadable
 from .source import Located, group_end
 
 MAX_DEPTH = 60  # macros within macros
@@ -52,6 +54,7 @@ class Expander:
     runaway: set[str] = field(default_factory=set)
     _stack: list[_Frame] = field(default_factory=list)
     _grown: int = 0
+    _unclosed: int = 0
 
     def expand(self, content: Located, file: str = "") -> Located:
         self._stack = [_Frame(content, (file,))]
@@ -133,6 +136,9 @@ class Expander:
         if text.startswith("{", start) and (end := group_end(text, start)):
             frame.position = end
             return frame.content[start + 1 : end - 1]
+        self._unclosed += text.startswith("{", start)
+        if self._unclosed > MAX_UNCLOSED:
+            raise Unreadable(f"more than {MAX_UNCLOSED} arguments of macros are opened and never closed")
         if text.startswith(("{", "}", "$"), start) or not self._take(_TOKEN):
             return Located()
         return frame.content[start : frame.position]

@@ -102,6 +102,8 @@ def _shared_powers(tokens: list[Token]) -> dict[int, list[str]]:
 @lru_cache(maxsize=8192)
 def mentions(text: str) -> tuple[Mention, ...]:
     """The names in tidy text, but not those in subscripts, nor the names of constants and operators."""
+    if text.count("(") > 1000:
+        return ()
     try:
         scanner = _Scanner(text)
         scanner.scan()

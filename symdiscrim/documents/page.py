@@ -20,6 +20,7 @@ from .results import Place
 from .vocabulary import Role, Shape, Vocabulary, sample_of
 
 CONSTANT = r"\text{const}"
+MAX_INFERRED = 3000  # characters on one side of a relation whose names are inferred
 _NEAREST = 3  # formulas for one name that are considered on each side of a claim
 _WHERE_REACH = 12
 
@@ -174,6 +175,8 @@ class Page:
                     insort(self._namings[naming.name], naming, key=_position)
 
     def _plain(self, text: str) -> str:
+        if len(text) > MAX_INFERRED:
+            return ""
         text = _WORD_NAME.sub(lambda match: rf"\text{{{match[0]}}}", tidy(text))
         return _CONDITIONAL_MOMENT.sub("", self.probabilities.reduce(text))
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from .chains import Chain, split
-from .extract import ContextLine, Formula, Unclosed, context_lines, extract
+from .extract import MAX_FORMULA, ContextLine, Formula, Unclosed, context_lines, extract
 from .files import Unreadable, find_named, is_latex, load, read_text
 from .macros import Expander, Macro
 from .results import Notice, Place
@@ -86,7 +86,7 @@ def read_document(
         document.items += context_lines(expander.expand(lines, str(file)))
     for item in extract(body, markdown=not is_latex(str(path), text)):
         if isinstance(item, Unclosed):
-            message = f"{item.opener.text} is never closed, so its formula was not read"
+            message = f"{item.opener.text} is never closed, or not within {MAX_FORMULA:,} characters; its formula was not read"
             document.notices.append(Notice(document.place(item.opener), "input", message))
         else:
             document.items.append(Passage(item, *split(item.content)) if isinstance(item, Formula) else item)
