@@ -26,6 +26,9 @@ class Budget:
         """A smaller budget for one attempt, whose spending also counts here."""
         return Budget(steps, seconds, self)
 
+    def seconds_left(self) -> float:
+        return min(self.deadline - time.monotonic(), self._parent.seconds_left() if self._parent else math.inf)
+
     def spend(self, steps: int = 1) -> None:
         now = time.monotonic()
         budget: Budget | None = self

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import islice
 from random import Random
 
@@ -52,6 +52,14 @@ class Screen:
         if example:
             with attempt():
                 self._points.append(Evaluator(example.point, context, budget))
+
+    def points(self, draws: Iterable[tuple[Plan, Mood]], statement: Term) -> Iterator[Evaluator]:
+        """A point for each plan and mood that gives one, drawn with an eye on the statement."""
+        sampler = Sampler(self.context, statement, Random(0))
+        for plan, mood in draws:
+            if example := _point(sampler, plan, mood, self.budget, 2):
+                with attempt():
+                    yield Evaluator(example.point, self.context, self.budget)
 
     def rejects(self, candidate: Term) -> bool:
         """Whether the candidate is false at one of the points."""

@@ -1,0 +1,188 @@
+"""Derivatives and moments, written out as plain algebra."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from fractions import Fraction
+from itertools import count
+
+from ..budget import OutOfBudget
+from ..terms import ONE, Context, Kind, Op, Term, build, fresh_index, rewrite, substitute, symbols, with_args
+from ..terms.build import add, div, mul, neg, sub, trace, transpose
+from .words import Rejected, delta
+
+_HALF = build.number(Fraction(1, 2))
+MAX_PRODUCTS = 2000
+
+
+def elaborate(term: Term, context: Context) -> Term:
+    """The term without defined names, norms, derivatives or moments."""
+
+    def change(item: Term) -> Term:
+        match item.op, item.args:
+            case Op.NAMED, [body, *_]:
+                return body
+            case Op.NORM, [a]:
+                return build.sqrt(trace(mul(transpose(a), a)))
+            case Op.POWER, [base, k] if base.is_scalar and k.op is Op.NUMBER and k.data % 2 == 0:
+                # Even powers of norms and absolute values are smooth at zero.
+                if base.op is Op.ABS:
+                    return build.power(base.args[0], k)
+                if base.op is Op.POWER and base.args[1] is _HALF:
+                    return build.power(base.args[0], build.number(k.data / 2))
+            case Op.DERIVATIVE, [body, variable, at]:
+                return _derivative(body, variable, at, context)
+            case Op.EXPECT, [a]:
+                return _expectation(a, context)
+            case Op.COV, [a, b]:
+                means = mul(_expectation(a, context), transpose(_expectation(b, context)))
+                return sub(_expectation(mul(a, transpose(b)), context), means)
+        return item
+
+    return rewrite(term, change)
+
+
+def _same(a: Term, b: Term) -> Term:
+    """1 if two members of a family are the same one, and else 0."""
+    return mul(ONE, *[delta(i, j) for i, j in zip(a.args[2:], b.args[2:], strict=True)])
+
+
+def _derivative(body: Term, variable: Term, at: Term, context: Context) -> Term:
+    kind = context.kind(variable)
+    if kind in (Kind.COUNT, Kind.RANDOM, Kind.ORTHOGONAL, Kind.DIAGONAL) or (at is not variable and variable.args[2:]):
+        raise Rejected(f"cannot differentiate by {variable!r}")
+    step = ONE if variable.is_scalar else build.symbol("\0", variable.shape)
+
+    def moves(term: Term) -> bool:
+        return any(item.data == variable.data for item in symbols(term))
+
+    def d(term: Term) -> Term:
+        """The differential, which is linear in `step`."""
+        if not moves(term):
+            return build.zeros(*term.shape)
+        match term.op, term.args:
+            case Op.SYMBOL, _ if term.shape == variable.shape:
+                return mul(_same(term, variable), step)
+            case Op.ADD | Op.NEG | Op.TRANSPOSE | Op.TRACE | Op.BLOCK, args:
+                return with_args(term, tuple(map(d, args)))
+            case Op.MUL, [a, b]:
+                return add(mul(d(a), b), mul(a, d(b)))
+            case Op.DIV, [a, b]:
+                return div(sub(d(a), mul(d(b), term)), b)
+            case Op.POWER, [a, k] if a.is_scalar and not moves(k):
+                return mul(k, build.power(a, sub(k, ONE)), d(a))
+            case Op.POWER, [a, k] if a.is_scalar:
+                return mul(term, d(mul(k, build.log(a))))
+            case Op.POWER, [a, k] if (n := _integer(k)) is not None and 0 < abs(n) <= 20:
+                if n == -1:
+                    return neg(mul(term, d(a), term))
+                return d(mul(*[a if n > 0 else build.inverse(a)] * abs(n)))
+            case Op.DET, [a]:
+                return mul(term, trace(mul(build.inverse(a), d(a))))
+            case Op.LOG, [a]:
+                return div(d(a), a)
+            case Op.EXP, [a]:
+                return mul(term, d(a))
+            case Op.ABS, [a]:
+                return mul(div(a, term), d(a))
+            case Op.SUM | Op.PRODUCT, [index, low, high, inner] if term.op is Op.SUM or term.is_scalar:
+                other = fresh_index(index, variable.free_indices | term.free_indices)
+                inner = substitute(inner, {index: other})
+                if term.op is Op.SUM:
+                    return build.summation(other, low, high, d(inner))
+                return mul(term, build.summation(other, low, high, div(d(inner), inner)))
+        raise Rejected(f"cannot differentiate a term of kind {term.op}")
+
+    def gradient(term: Term, weight: Term) -> Term:
+        """The G with tr(Gᵀ step) = tr(weightᵀ term)."""
+        if term is step:
+            return weight
+        if step not in term.walk():
+            return build.zeros(*step.shape)
+        match term.op, term.args:
+            case Op.ADD, args:
+                return add(*[gradient(arg, weight) for arg in args])
+            case Op.NEG, [a]:
+                return gradient(a, neg(weight))
+            case Op.TRANSPOSE, [a]:
+                return gradient(a, transpose(weight))
+            case Op.TRACE, [a]:
+                return gradient(a, mul(weight, build.identity(a.shape[0])))
+            case Op.DIV, [a, b]:
+                return gradient(a, div(weight, b))
+            case Op.MUL, [a, b]:
+                first = step in a.walk()
+                moving, fixed = (a, b) if first else (b, a)
+                if moving.is_scalar or fixed.is_scalar:
+                    return gradient(moving, trace(mul(transpose(fixed), weight)) if moving.is_scalar else mul(fixed, weight))
+                return gradient(moving, mul(weight, transpose(b)) if first else mul(transpose(a), weight))
+            case Op.SUM, [index, low, high, inner]:
+                other = fresh_index(index, weight.free_indices | term.free_indices)
+                return build.summation(other, low, high, gradient(substitute(inner, {index: other}), weight))
+        raise Rejected(f"cannot take a gradient through a term of kind {term.op}")
+
+    result = d(body) if variable.is_scalar else gradient(d(body), ONE)
+    if kind in (Kind.SYMMETRIC, Kind.PSD, Kind.SPD):
+        result = mul(_HALF, add(result, transpose(result)))
+    return substitute(result, {variable: at})
+
+
+def _integer(term: Term) -> int | None:
+    sign, term = (-1, term.args[0]) if term.op is Op.NEG else (1, term)
+    return sign * int(term.data) if term.op is Op.NUMBER and term.data.denominator == 1 else None
+
+
+# The ranges summed over, the random vectors that occur, and the product with given values in their places.
+_Product = tuple[tuple[tuple[Term, Term, Term], ...], tuple[Term, ...], Callable[[tuple[Term, ...]], Term]]
+
+
+def _expectation(term: Term, context: Context) -> Term:
+    """For a polynomial of degree two. With B bilinear, E B(x, x) = B(μ, μ) + Σₖ B(Σeₖ, eₖ)."""
+    taken = {item for item in term.walk() if item.op is Op.INDEX}
+    names = (index for k in count() if (index := build.index(f"e{k}")) not in taken)
+
+    def is_random(item: Term) -> bool:
+        return any(context.kind(name) is Kind.RANDOM for name in symbols(item))
+
+    def pair(a: _Product, b: _Product) -> _Product:
+        return a[0] + b[0], a[1] + b[1], lambda values: mul(a[2](values[: len(a[1])]), b[2](values[len(a[1]) :]))
+
+    def inside(item: Term, a: _Product) -> _Product:
+        return a[0], a[1], lambda values: with_args(item, (a[2](values), *item.args[1:]))
+
+    def products(item: Term) -> list[_Product]:
+        if not is_random(item):
+            return [((), (), lambda _: item)]
+        match item.op, item.args:
+            case Op.SYMBOL, _:
+                return [((), (item,), lambda values: values[0])]
+            case Op.ADD, args:
+                return [part for arg in args for part in products(arg)]
+            case Op.NEG | Op.TRANSPOSE | Op.TRACE | Op.DIV, [a, *others] if not any(map(is_random, others)):
+                return [inside(item, part) for part in products(a)]
+            case Op.MUL, [a, b]:
+                left, right = products(a), products(b)
+                if len(left) * len(right) > MAX_PRODUCTS:
+                    raise OutOfBudget("an expression grew too large")
+                return [pair(x, y) for x in left for y in right]
+            case Op.POWER, [a, k] if _integer(k) == 2:
+                return products(mul(a, a))
+            case Op.SUM, [index, low, high, body]:
+                other = next(names)
+                return [(((other, low, high), *a[0]), a[1], a[2]) for a in products(substitute(body, {index: other}))]
+        raise Rejected("a mean and a covariance determine only the moments of linear and quadratic forms")
+
+    parts = []
+    for ranges, vectors, fill in products(term):
+        moments = [[elaborate(m, context) for m in context.declarations[x.data].moments_at(x)] for x in vectors]
+        if len(vectors) > 2 or any(is_random(m) for both in moments for m in both):
+            raise Rejected("a mean and a covariance do not determine higher moments")
+        part = fill(tuple(mean for mean, _ in moments))
+        if len(vectors) == 2 and vectors[0].data == vectors[1].data:
+            k, size = next(names), vectors[0].shape[0]
+            unit = build.unit(size, k)
+            part = add(part, mul(_same(*vectors), build.summation(k, ONE, size, fill((mul(moments[0][1], unit), unit)))))
+        for limits in reversed(ranges):
+            part = build.summation(*limits, part)
+        parts.append(part)
+    return add(*parts)

@@ -1,0 +1,184 @@
+"""The facts that hold in one branch of a proof, and what is evident from them."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable
+from copy import copy
+from itertools import product
+
+from ..terms import SCALAR, Op, Range, Term, build, substitute, symbols
+from .field import UNITY, Poly, Ratio
+from .normal import Algebra
+from .signs import ANY, NEG, NIL, NONNEG, POS, REAL, STATES, Signs
+from .statements import Ranges, against_zero, conditions, negate, own_conditions, within
+from .words import Form, Rejected
+
+
+class Knowledge:
+    """Every statement that is given to it must be plain, and defined."""
+
+    def __init__(self, algebra: Algebra, indices: frozenset[Term]) -> None:
+        self.algebra = algebra
+        self.indices = indices  # those that may occur free
+        self.bounds: dict[Term, tuple[Term, Term]] = {}
+        self.table: dict[Hashable, int] = {}
+        self.zeros: set[Hashable] = set()
+        self.others: set[Term] = set()  # disjunctions, and statements that are not taken apart
+        self.general: list[tuple[Ranges, Term]] = []
+        self.absurd = False
+        self._doubtful: frozenset[Term] = frozenset()  # indices whose ranges may be empty
+        self._tried: set[Hashable] = set()
+        self._checked: set[tuple[Term, Ranges]] = set()
+        self._below: dict[Ranges, Knowledge] = {}
+
+    def branch(self) -> Knowledge:
+        other = copy(self)
+        for name in ("bounds", "table", "zeros", "others", "general", "_tried", "_checked"):
+            setattr(other, name, getattr(self, name).copy())
+        other._below = {}
+        return other
+
+    def add_index(self, limits: Range) -> None:
+        if self._doubtful or not self.holds(build.relation(Op.LE, limits.low, limits.high)):
+            self._doubtful |= {limits.value}
+        self.indices |= {limits.value}
+        self.bounds[limits.value] = limits.low, limits.high
+        self._below = {}
+
+    def under(self, ranges: Ranges) -> Knowledge:
+        """What is known for any values in these ranges. Their indices must be new."""
+        if ranges and ranges not in self._below:
+            inner = self.under(ranges[:-1]).branch()
+            inner.add_index(ranges[-1])
+            self._below[ranges] = inner
+        return self._below[ranges] if ranges else self
+
+    def difference(self, relation: Term) -> Form:
+        return self.algebra.normal(relation.args[0]).minus(self.algebra.normal(relation.args[1]))
+
+    def _zero_key(self, form: Form) -> Hashable:
+        first = form.terms[min(form.terms, key=self.algebra.order)].num
+        return form.shape, frozenset(form.scaled(UNITY / Ratio(first * 0 + first.leading_coefficient())).terms.items())
+
+    def learn_zero(self, form: Form) -> None:
+        self._below = {}
+        if form.terms:
+            self.zeros.add(self._zero_key(form))
+
+    def states(self, form: Form) -> int:
+        states = Signs(self.algebra, self.table, self.bounds).of_form(form)
+        return states & NIL if self.is_zero(form) else states
+
+    def is_zero(self, form: Form) -> bool:
+        return not form.terms or (bool(self.zeros) and self._zero_key(form) in self.zeros)
+
+    def learn(self, statement: Term, ranges: Ranges = (), about: frozenset[Term] = frozenset()) -> None:
+        """With `about`, the statement rests on a range that may be empty, so only facts about its index are kept."""
+        self._below = {}
+        relation = statement.args[0] if statement.op is Op.NOT else statement
+        if ranges:
+            self.general.append((ranges, statement))
+        elif statement.op is Op.AND:
+            for part in statement.args:
+                self.learn(part, about=about)
+        elif relation.op not in STATES:
+            if not about:
+                self.others.add(statement)
+        elif _says_defined(statement):
+            base, exponent = (self.algebra.term(self.algebra.normal(arg)) for arg in statement.args[0].args)
+            if about <= base.free_indices | exponent.free_indices:
+                self.table[base, exponent] = NIL
+                for condition in own_conditions(build.power(base, exponent), self.algebra.context):
+                    if not _says_defined(condition):
+                        self.learn(condition, about=about)
+        else:
+            states = STATES[relation.op] if relation is statement else ANY & ~STATES[relation.op]
+            self.note(self.difference(relation), states, about)
+
+    def note(self, form: Form, states: int, about: frozenset[Term] = frozenset()) -> None:
+        algebra, self._below = self.algebra, {}
+        if about and not about <= algebra.term(form).free_indices:
+            return
+        states &= self.states(form)
+        self.absurd |= not states and not about
+        if not form.terms:
+            return
+        key, turn = algebra.intrinsic.key(form)
+        self.table[key] = turn(states) | (NIL if about and form.shape == SCALAR else 0)
+        if form.shape == SCALAR:
+            factors = [(f, k) for f, k in algebra.field.all_factors(form.scalar) if algebra.intrinsic.of_factor(f) != POS]
+            for factor, k in factors:
+                alone = len(factors) == 1 and k % 2
+                self._note_factor(factor, turn(states) if alone else REAL if states & NIL else NEG | POS, about)
+
+    def _note_factor(self, factor: Poly, states: int, about: frozenset[Term]) -> None:
+        if about and not about <= self.algebra.field.term(Ratio(factor)).free_indices:
+            return
+        self.table[str(factor)] = self.table.get(str(factor), REAL) & states
+        atom = self.algebra.field.lone(factor)
+        if atom and not states & NIL and (atom.op is Op.ABS or (atom.op is Op.POWER and atom.args[1].op is Op.NUMBER)):
+            self.note(self.algebra.normal(atom.args[0]), NEG | POS, about)
+
+    def evident(self, statement: Term) -> bool:
+        if self.absurd or statement in self.others:
+            return True
+        relation = statement.args[0] if statement.op is Op.NOT else statement
+        if statement.op in (Op.AND, Op.OR):
+            return (all if statement.op is Op.AND else any)(self.evident(part) for part in statement.args)
+        if relation.op not in STATES:
+            return False
+        if _says_defined(statement):
+            return self._power_defined(*statement.args[0].args)
+        wanted = STATES[relation.op] if relation is statement else ANY & ~STATES[relation.op]
+        form = self.difference(relation)
+        return (bool(wanted & NIL) and self.is_zero(form)) or not self.states(form) & ~wanted
+
+    def _power_defined(self, base: Term, exponent: Term) -> bool:
+        algebra = self.algebra
+        base, exponent = (algebra.term(algebra.normal(arg)) for arg in (base, exponent))
+        if exponent.op is Op.NUMBER:
+            return all(map(self.evident, own_conditions(build.power(base, exponent), algebra.context)))
+        upward, whole = self.evident(against_zero(Op.GE, exponent)), algebra.is_whole(algebra.value(exponent))
+        if (base, exponent) in self.table or (whole and (upward or self.evident(against_zero(Op.NE, build.det(base))))):
+            return True
+        return base.is_scalar and not self.states(algebra.normal(base)) & ~(NONNEG if upward else POS)
+
+    def holds(self, statement: Term) -> bool:
+        """Whether it is evident, if need be with the general facts taken at the indices that it mentions."""
+        return self.evident(statement) or (self._instantiate(statement) and self.evident(statement))
+
+    def _instantiate(self, statement: Term) -> bool:
+        members = symbols(statement)
+        values = {index for item in members for index in item.args[2:] if index.free_indices <= statement.free_indices}
+        values |= statement.free_indices
+        names, before = {item.data for item in members}, len(self._tried)
+        for ranges, fact in list(self.general):
+            if names.isdisjoint(item.data for item in symbols(fact)):
+                continue
+            lows = {limits.value: limits.low for limits in ranges}
+            options = [sorted(values, key=repr) if index in fact.free_indices else [low] for index, low in lows.items()]
+            options = [[*some, *values] if index not in fact.free_indices else some for index, some in zip(lows, options, strict=True)]
+            for chosen in product(*options):
+                binding = dict(zip(lows, chosen, strict=True))
+                if (ranges, fact, chosen) in self._tried or not all(v.free_indices <= self.indices for v in chosen):
+                    continue
+                self.algebra.budget.spend()
+                if all(self.evident(substitute(bound, binding)) for limits in ranges for bound in within(limits)):
+                    self._tried.add((ranges, fact, chosen))
+                    about = self._doubtful & frozenset().union(*[value.free_indices for value in chosen])
+                    self.learn(substitute(fact, binding), about=about)
+        return len(self._tried) > before
+
+    def undefined(self, term: Term) -> tuple[Ranges, Term] | None:
+        """The first condition of the term's being defined that is not evident."""
+        if not term.free_indices <= self.indices:
+            raise Rejected("an index is used outside its scope")
+        found = conditions(term, self.algebra.context, self.indices, self._checked)
+        return next(((ranges, condition) for ranges, condition in found if not self.under(ranges).holds(condition)), None)
+
+    def contradictory(self) -> bool:
+        return self.absurd or any(self.holds(negate(statement)) for statement in list(self.others))
+
+
+def _says_defined(statement: Term) -> bool:
+    return statement.op is Op.EQ and statement.args[0] is statement.args[1] and statement.args[0].op is Op.POWER

@@ -1,0 +1,101 @@
+"""Where a proof starts, and what it must reach."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..budget import Budget
+from ..terms import Context, Op, Term, build, substitute, symbols, unfold
+from .calculus import elaborate
+from .knowledge import Knowledge
+from .normal import Algebra
+from .statements import Ranges, against_zero, conditions, consequence, hypotheses, of_kind, plain, within
+from .words import Rejected
+
+
+class Problem:
+    """The claim is taken to be defined, and the context to hold. `given` lists what that grants."""
+
+    def __init__(self, statement: Term, context: Context, budget: Budget, partitions: Sequence[Sequence[Term]]) -> None:
+        self.statement, self.context = unfold(statement), context
+        if any(index.data.startswith(("@", "#")) for index in self.statement.free_indices):
+            raise Rejected("an index of the claim has a reserved name")
+        self.algebra = Algebra(context, budget, {build.size(*parts): tuple(parts) for parts in partitions})
+        self.knowledge = Knowledge(self.algebra, self.statement.free_indices)
+        self.given: list[tuple[Ranges, Term]] = []
+        self.conditions: list[Term] = []
+        assumed = list(hypotheses(context))
+        for item in context.declarations.values():  # written out entry by entry, a matrix does not show its kind
+            if item.symbol.shape[0] in self.algebra.partitions and not item.ranges:
+                assumed += [((), fact) for fact in of_kind(item.kind, item.symbol)]
+        if self.statement.op in (Op.MAX, Op.MIN):
+            assumed += [((), constraint) for constraint in self.statement.args[3:]]
+        for outer, item in [*assumed, ((), self.statement)]:
+            for inner, condition in conditions(item, context, self.statement.free_indices):
+                if self._grant(outer + inner, condition) and item is self.statement:
+                    self.conditions.append(condition)
+        for limits in context.index_ranges(self.statement):
+            if limits.value not in self.knowledge.bounds and all(map(self.knowledge.evident, within(limits))):
+                self.knowledge.bounds[limits.value] = limits.low, limits.high
+        for ranges, item in assumed:
+            self._grant(ranges, item)
+
+    def meaning(self, statement: Term) -> Term:
+        return consequence(elaborate(statement, self.context))
+
+    def _grant(self, ranges: Ranges, statement: Term) -> bool:
+        """A fact is left out if it is evident, or if its normal form is not safe to take."""
+        try:
+            fact, scope = self.meaning(statement), self.knowledge.under(ranges)
+            if scope.undefined(fact) and not _about_itself(fact, scope):
+                return False
+            if fact.op not in (Op.EQ, Op.AND, Op.OR) and not ranges and scope.evident(fact):
+                return False
+        except Rejected:
+            return False
+        self.knowledge.learn(fact, ranges)
+        self.given.append((ranges, fact))
+        return True
+
+    def goal(self, ratio: Term | None) -> Term:
+        """A plain statement that implies the claim. An extremum in it stands for "the value is reached"."""
+        statement = self.statement
+        if statement.op in (Op.MAX, Op.MIN):
+            body, value, variable = (elaborate(arg, self.context) for arg in statement.args[:3])
+            bound = build.relation(Op.LE if statement.op is Op.MAX else Op.GE, body, value)
+            self._free_of(variable, [value])
+            return build.connective(Op.AND, bound, statement)
+        if statement.op is Op.PROPTO and len(statement.args) == 3:
+            if ratio is None or not ratio.is_scalar or not ratio.free_indices <= statement.free_indices:
+                raise Rejected("the certificate must give the ratio")
+            a, b, variable = (elaborate(arg, self.context) for arg in statement.args)
+            self._free_of(variable, [ratio])
+            return build.connective(Op.AND, build.relation(Op.EQ, a, build.mul(ratio, b)), against_zero(Op.NE, ratio))
+        return plain(elaborate(statement, self.context))
+
+    def _free_of(self, variable: Term, terms: list[Term]) -> None:
+        for term in terms:
+            names = {item.data for item in symbols(term)}
+            if variable in term.free_indices or not names <= set(self.context.declarations):
+                raise Rejected(f"a value depends on {variable!r}")
+            if variable.op is Op.SYMBOL and variable.data in names:
+                raise Rejected(f"a value depends on {variable!r}")
+
+    def at(self, value: Term) -> list[Term]:
+        """What must hold for the extremum to be reached at `value`, apart from its being of the variable's kind."""
+        if self.statement.op not in (Op.MAX, Op.MIN) or self.statement.args[2].args[2:]:
+            raise Rejected("the claim is no extremum over a plain variable")
+        body, target, variable, *constraints = self.statement.args
+        declared = [[*d.symbol.args, *d.moments, *sum(d.ranges, ())] for d in self.context.declarations.values()]
+        self._free_of(variable, [term for terms in declared for term in terms])
+        assumed = [unfold(item) for item in self.context.assumptions if variable in symbols(item)]
+        if value.shape != variable.shape or any(item.free_indices for item in assumed):
+            raise Rejected("the point does not fit the variable")
+        needs = [*assumed, *constraints, build.relation(Op.EQ, body, target)]
+        return [substitute(item, {variable: value}) for item in needs]
+
+
+def _about_itself(fact: Term, scope: Knowledge) -> bool:
+    """Whether the fact just says that a power is defined, and its base and exponent are."""
+    same = fact.op is Op.EQ and fact.args[0] is fact.args[1] and fact.args[0].op is Op.POWER
+    return same and not any(map(scope.undefined, fact.args[0].args))

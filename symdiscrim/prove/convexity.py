@@ -1,0 +1,210 @@
+"""Moves for roots, logarithms, exponentials and determinants: squaring, and the tangents of concave functions."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import partial
+from itertools import permutations
+
+from ..kernel.field import NOUGHT, UNITY, Ratio, constant
+from ..kernel.signs import NIL, POS, PSD
+from ..kernel.statements import against_zero
+from ..kernel.words import Form, monomial, scalar
+from ..terms import Op, Term, build
+from . import completion, hypotheses, library, nonzero, positivity, sums
+from .forms import atoms_of, coefficients, is_root, is_scalar, opened, pieces, subterms
+from .order import plus, scaled
+from .prover import Prover
+from .steps import Step
+
+
+def by_squaring(prover: Prover, goal: Form, depth: int) -> Step | None:
+    """u ≥ v if u ≥ 0 and u² ≥ v², where u or v holds a square root or an absolute value."""
+    if not is_scalar(goal):
+        return None
+    roots = [x for x in atoms_of(prover, goal) if x.op is Op.ABS or (is_root(x) and x.args[1].data.denominator == 2)]
+    splits = []
+    for atom in sorted(roots, key=lambda atom: -atom.depth)[:3]:
+        powers = coefficients(prover, goal.scalar.num, atom)
+        if len(powers) == 2:
+            rest = Ratio(powers[0], goal.scalar.den)
+            splits += [(goal.scalar - rest, -rest), (rest, rest - goal.scalar)]
+    for u, v in splits:
+        if not (positivity.plausible(prover, scalar(u)) and positivity.plausible(prover, scalar(u * u - v * v))):
+            continue
+        base = positivity.nonneg(prover, scalar(u), min(depth - 1, 2))
+        if base and (squared := positivity.nonneg(prover, scalar(u * u - v * v), depth if len(roots) < 4 else depth - 1)):
+
+            def impossible(inner: Prover, u: Ratio = u, v: Ratio = v, base: Step = base, squared: Step = squared) -> Step:
+                gap = inner.noted(scalar(v - u), POS)
+                both = plus(inner, plus(inner, gap, base), base)
+                return inner.noted(squared.form, PSD, squared, scaled(inner, gap, both))
+
+            return prover.show(against_zero(Op.GE, prover.term(goal)), impossible, suppose=False)
+    return None
+
+
+def _tangent(prover: Prover, ratio: Ratio) -> Step | None:
+    """ρ − 1 − log ρ ≥ 0."""
+    if ratio.value is not None or not nonzero.establish(prover, Ratio(ratio.den), effort=0):
+        return None
+    if not (sign := positivity.positive(prover, scalar(ratio), 0)):
+        return None
+    prover.use(sign)
+    step = prover.axiom("tangent", prover.term(ratio), needs=[sign])
+    completion.simplify(prover, step.form)
+    if nonzero.establish(prover, ratio - UNITY, effort=0):
+        return prover.axiom("tangent_strict", prover.term(ratio), needs=[sign])
+    return step
+
+
+def _exp(prover: Prover, value: Ratio) -> Ratio:
+    return prover.algebra.value(build.exp(prover.term(value)))
+
+
+def _logarithms(prover: Prover, goal: Ratio) -> dict[Term, Ratio]:
+    """The logarithms in which a scalar is linear, with their coefficients."""
+    found = {}
+    for atom in prover.field.atoms(goal.num):
+        powers = coefficients(prover, goal.num, atom)
+        if atom.op is Op.LOG and len(powers) == 2:
+            found[atom] = Ratio(powers[1], goal.den)
+    return found
+
+
+def _points(prover: Prover, goal: Ratio) -> Iterator[Ratio]:
+    """Values of ρ at which the tangent may help."""
+    field, value = prover.field, prover.algebra.value
+    logs = _logarithms(prover, goal)
+    whole = sum([c * field.atom(atom) for atom, c in logs.items()], NOUGHT)
+    varying = {atom: c for atom, c in logs.items() if atom.args[0].op is not Op.NUMBER}
+    for scale in list({c * constant(s): 0 for c in varying.values() for s in (1, -1)})[:6]:
+        if prover.states(scalar(scale)) & POS and all((c / scale).value for c in varying.values()):
+            if nonzero.establish(prover, scale, effort=0):
+                yield _exp(prover, -whole / scale)
+                if len(goal.num) <= 6 and goal != whole and (goal / scale).den.is_one():
+                    yield _exp(prover, -goal / scale)
+    for atom in list(varying)[:4]:
+        yield from (value(atom.args[0]), UNITY / value(atom.args[0]))
+    for a, b in permutations(list(varying)[:4], 2):
+        yield value(a.args[0]) / value(b.args[0])
+        yield value(a.args[0]) / value(b.args[0]) * constant(2)
+    exps = [atom for atom in field.atoms(goal.num) if atom.op is Op.EXP][:3]
+    for atom in exps:
+        yield from (field.atom(atom), UNITY / field.atom(atom))
+    for a, b in permutations(exps, 2):
+        yield field.atom(a) / field.atom(b)
+    parts = [piece.scalar for piece in pieces(prover, scalar(goal))]
+    if len(parts) <= 3 and any(atom.op in (Op.EXP, Op.DET, Op.POWER) for atom in field.atoms(goal.num)):
+        up = sum([part for part in parts if part.num.leading_coefficient() > 0], NOUGHT)
+        if up and up != goal:
+            yield up / (up - goal)
+
+
+def _jensen(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
+    """Σ w (ρ − 1 − log ρ) ≥ 0, with ρ as it stands and with ρ divided by its weighted mean."""
+    algebra, free = prover.algebra, sums.free_indices(prover, goal)
+    hidden = [x for atom in atoms_of(prover, goal) if atom.op is Op.LOG for x in atoms_of(prover, algebra.normal(atom.args[0]))]
+    hidden = [x for x in hidden if x.op is Op.SUM]
+    for span in list(dict.fromkeys([*sums.spans(prover, goal), *[(x.args[1], x.args[2]) for x in hidden]]))[:2]:
+        if not (index := prover.generic(*span, free)):
+            continue
+        body = sums.variation(prover, goal, index, False).scalar
+        logs = {atom: c for atom, c in _logarithms(prover, body).items() if index in atom.free_indices}
+        options = []
+        for weight in list({c * constant(s): 0 for c in logs.values() for s in (1, -1)})[:4]:
+            if positivity.nonneg(prover, scalar(weight), 0) and all((c / weight).value for c in logs.values()):
+                options.append((weight, _exp(prover, -sum([c / weight * prover.field.atom(x) for x, c in logs.items()], NOUGHT))))
+        weights = [UNITY] + [Ratio(f) for piece in pieces(prover, scalar(body)) for f, _ in prover.field.factors(piece.scalar.num)]
+        for item in [x for x in hidden if x.args[1:3] == span]:
+            term = algebra.value(opened(prover, item, free)[1])  # type: ignore[index]
+            options += [(w, term / w) for w in dict.fromkeys(weights) if prover.states(scalar(w)) == POS]
+        for weight, ratio in options[:5]:
+            total, mass = (sums.summed(prover, index, scalar(x)).scalar for x in (weight * ratio, weight))
+            regular = total and mass and all(positivity.positive(prover, scalar(x), 0) and nonzero.establish(prover, x, 0) for x in (total, mass))
+            for point in [ratio * mass / total, ratio] if regular else [ratio]:
+                if (sign := positivity.nonneg(prover, scalar(weight), 0)) and (step := _tangent(prover, point)):
+                    step = sums.total(prover, index, scaled(prover, sign, step))
+                    completion.simplify(prover, step.form)
+                    yield from hypotheses.of_step(prover, goal, step, depth)
+
+
+def _log_determinants(prover: Prover, goal: Ratio) -> dict[Term, Ratio]:
+    return {x.args[0].args[0]: c for x, c in _logarithms(prover, goal).items() if x.args[0].op is Op.DET}
+
+
+def _matrix_tangents(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
+    """log det M lies below its tangent at any N ≻ 0."""
+    algebra, outer = prover.algebra, _log_determinants(prover, goal.scalar)
+    cases: list[tuple[Term, Ratio, Term | None]] = [(matrix, c, None) for matrix, c in outer.items()]
+    for span in sums.spans(prover, goal):
+        if index := prover.generic(*span, sums.free_indices(prover, goal)):
+            body = sums.variation(prover, goal, index, False).scalar
+            cases += [(m, c, index) for m, c in _log_determinants(prover, body).items() if index in m.free_indices]
+    for matrix, c, index in cases:
+        if not (weight := positivity.nonneg(prover, scalar(-c), 0)):
+            continue
+        size = matrix.shape[0]
+        others = [(other, k) for other, k in outer.items() if other is not matrix and other.shape == matrix.shape]
+        points = [algebra.normal(other) for other, k in others if prover.states(scalar(k)) & POS]
+        points = [point.scaled(k) for point in points for k in _scales(prover, goal.scalar, size, c)]
+        mean = algebra.trace(algebra.normal(matrix)) / algebra.value(size)
+        points += [algebra.identity(size)] + ([algebra.identity(size).scaled(mean)] if index is None else [])
+        for point in points[:6]:
+            if step := library.use(prover, "log_det_tangent", matrix, prover.term(point)):
+                step = scaled(prover, weight, step) if index is None else sums.total(prover, index, scaled(prover, weight, step))
+                completion.simplify(prover, step.form)
+                yield positivity.Move(step.form, partial(lambda found: found, step))
+
+
+def _scales(prover: Prover, goal: Ratio, size: Term, weight: Ratio) -> list[Ratio]:
+    """A determinant's scalar factor c stands apart, as p log c."""
+    found = [UNITY]
+    for atom, c in _logarithms(prover, goal).items():
+        if atom.args[0].op is not Op.DET and size in prover.field.atoms(c.num):
+            value = prover.algebra.value(atom.args[0])
+            found = [UNITY / value, value, *found]
+    return found
+
+
+def _traces(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
+    """A psd matrix is at most its trace times the identity."""
+    for atom in atoms_of(prover, goal):
+        if atom.op is Op.TRACE and len(atoms_of(prover, goal)) + len(goal.terms) > 2:
+            word = prover.algebra.closed[atom]
+            turns = [word[k:] + word[:k] for k in range(len(word))]
+            for turn in [w for w in turns if (sign := positivity.of_letters(prover, w, 0)) and sign.form == monomial(w)][:2]:
+                if step := library.use(prover, "trace_dominates", prover.term(monomial(turn))):
+                    yield from hypotheses.of_step(prover, goal, step, depth)
+
+
+def _products(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
+    """∏(1 + a) ≥ 1 + Σa, for each product that has turned up and for the quotient of two."""
+    bodies = [item for item in prover.seen if item.op is Op.PRODUCT and item.is_scalar][:3]
+    if not any(x.op in (Op.PRODUCT, Op.EXP) for x in atoms_of(prover, goal)):
+        return
+    found = [(f[0], prover.algebra.value(f[1])) for item in bodies if (f := opened(prover, item))]
+    ratios = [(j, a) for j, a in found] + [(j, UNITY / a) for j, a in found if not prover.states(scalar(a)) & NIL]
+    ratios += [(j, a / b) for (j, a), (k, b) in permutations(found, 2) if j is k and not prover.states(scalar(b)) & NIL]
+    for index, ratio in ratios:
+        whole = positivity.nonneg(prover, scalar(ratio), 1)
+        if whole and (side := positivity.either_sign(prover, scalar(ratio - UNITY), 1)):
+            sign = build.number(1 if side.form.scalar == ratio - UNITY else -1)
+            step = prover.axiom("weierstrass", index, prover.term(ratio - UNITY), sign, needs=[whole, side])
+            completion.simplify(prover, step.form)
+            yield from hypotheses.of_step(prover, goal, step, depth)
+
+
+def moves(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
+    yield from _traces(prover, goal, depth) if library.available(prover, "trace_dominates") else ()
+    kinds = {part.op for atom in atoms_of(prover, goal) for part in subterms(atom)}
+    if not is_scalar(goal) or not kinds & {Op.LOG, Op.EXP, Op.DET, Op.PRODUCT}:
+        return
+    yield from _products(prover, goal, depth)
+    yield from _matrix_tangents(prover, goal, depth) if library.available(prover, "log_det_tangent") else ()
+    for ratio in list(dict.fromkeys(_points(prover, goal.scalar)))[:14]:
+        if step := _tangent(prover, ratio):
+            yield from hypotheses.of_step(prover, goal, step, depth)
+    yield from _jensen(prover, goal, depth)
+
+

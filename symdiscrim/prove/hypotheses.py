@@ -1,0 +1,107 @@
+"""Moves that take away a multiple of something known: a hypothesis, or another inequality that comes to mind."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from ..kernel.field import NOUGHT, UNITY, Ratio
+from ..kernel.signs import NIL, PSD
+from ..kernel.words import Form, Word, scalar
+from ..terms import ONE
+from . import nonzero, positivity
+from .forms import atoms_of, coefficients, is_scalar, of_word, pieces
+from .order import sandwich, scaled, trace_product
+from .prover import Prover
+from .rewriting import current_facts, reduce, restate
+from .steps import Step
+
+
+def _multipliers(prover: Prover, goal: Form, known: Form) -> Iterator[Ratio]:
+    """Factors k with which k · known cancels a word, an atom or a monomial of the goal."""
+    for word, c in known.terms.items():
+        target = goal.terms.get(word)
+        if target is None:
+            continue
+        if word or not is_scalar(goal):
+            yield from _quotient(prover, target, c)
+        for atom in prover.field.atoms(c.num):
+            mine, theirs = coefficients(prover, c.num, atom), coefficients(prover, target.num, atom)
+            if len(theirs) >= len(mine):
+                top = Ratio(theirs[-1], target.den) * prover.field.atom(atom) ** (len(theirs) - len(mine))
+                yield from _quotient(prover, top, Ratio(mine[-1], c.den))
+        for piece in list(pieces(prover, scalar(c)))[:6]:
+            ratios = [part.scalar / piece.scalar for part in pieces(prover, scalar(target))]
+            ratios = [r for r in ratios if (c.den % r.den).is_zero() and r.num.leading_coefficient() > 0]
+            yield from ratios[:3]
+            if len(ratios) > 1:
+                yield sum(ratios, NOUGHT)
+
+
+def _quotient(prover: Prover, top: Ratio, bottom: Ratio) -> Iterator[Ratio]:
+
+    ratio = top / bottom
+    if nonzero.establish(prover, Ratio(ratio.den), effort=0):
+        yield ratio
+
+
+def subtracting(prover: Prover, goal: Form, known: Form, prove: Callable[[], Step | None], depth: int) -> Iterator[positivity.Move]:
+    """`prove` gives the step for `known`."""
+    simpler, gap = reduce(prover, known)
+    if simpler.shape != goal.shape:
+        return
+
+    def proof(factor: Ratio) -> Step | None:
+        sign = positivity.nonneg(prover, scalar(factor), min(depth - 1, 1))
+        step = sign and prove()
+        return scaled(prover, sign, restate(prover, step, simpler, gap)) if sign and step else None
+
+    for factor in list(dict.fromkeys(_multipliers(prover, goal, simpler)))[:8]:
+        if prover.states(scalar(factor)) & PSD & ~NIL and positivity.plausible(prover, scalar(factor)):
+            yield positivity.Move(simpler.scaled(factor), partial(proof, factor))
+
+
+def of_step(prover: Prover, goal: Form, step: Step, depth: int) -> Iterator[positivity.Move]:
+    if step.form.shape == goal.shape:
+        yield from subtracting(prover, goal, step.form, lambda: step, depth)
+    if not is_scalar(step.form):
+        for lifted in _lifts(prover, goal, step):
+            yield from subtracting(prover, goal, lifted.form, partial(_same, lifted), depth)
+    elif not is_scalar(goal):
+        for word, c in goal.terms.items():
+            shared = set(atoms_of(prover, step.form)) & set(prover.field.atoms(c.num))
+            unit = Form(goal.shape, {word: UNITY})
+            if shared and (sign := positivity.nonneg(prover, unit, 0)):
+                lifted = scaled(prover, step, sign)
+                yield from subtracting(prover, goal, lifted.form, partial(_same, lifted), depth)
+
+
+def _same(step: Step) -> Step:
+    return step
+
+
+def _lifts(prover: Prover, goal: Form, fact: Step) -> Iterator[Step]:
+    """XᵀHX and tr(HQ), for the X and psd Q that stand round the words of H in the goal."""
+    algebra, seen = prover.algebra, set[tuple[Word, Word]]()
+    closed = [algebra.closed[atom] for atom in atoms_of(prover, goal) if atom in algebra.closed]
+    for word in closed if is_scalar(goal) else goal.terms:
+        cyclic = is_scalar(goal) and word[0].shape[0] is not ONE
+        for turn in [word[k:] + word[:k] for k in range(len(word))] if cyclic else [word]:
+            for core in fact.form.terms:
+                if cyclic and core and turn[: len(core)] == core and ((), rest := turn[len(core) :]) not in seen:
+                    seen.add(((), rest))
+                    other = positivity.of_letters(prover, rest, 0) if rest else None
+                    if other or not rest:
+                        yield trace_product(prover, fact, other)
+                side = (len(turn) - len(core)) // 2
+                outer = turn[len(turn) - side :] if side > 0 else ()
+                if not cyclic and outer and turn == algebra.flip(outer) + core + outer and (outer, ()) not in seen:
+                    if outer[0].shape[0] is fact.form.shape[1]:
+                        seen.add((outer, ()))
+                        yield sandwich(prover, of_word(outer), fact)
+
+
+def moves(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
+    for fact in list(current_facts(prover)):
+        if not fact.states & ~PSD and fact.form.terms:
+            yield from of_step(prover, goal, fact, depth)

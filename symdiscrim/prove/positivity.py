@@ -1,0 +1,268 @@
+"""Proving that a normal form is non-negative: by its factors, term by term, or by taking away something that is."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from ..kernel.field import UNITY, Ratio, constant
+from ..kernel.signs import NEG, NIL, POS, PSD
+from ..kernel.statements import against_zero
+from ..kernel.words import Form, Word, monomial, scalar
+from ..terms import ONE, Op, Term, build
+from . import completion, convexity, hypotheses, nonzero, squares, sums
+from .forms import MINUS, base_letter, is_inverse, is_root, is_scalar, key, negated, opened, pieces, size_of
+from .order import evident, plus, sandwich, scaled, sharpened, trace_product
+from .prover import Prover
+from .rewriting import current_facts, reduce, restate
+from .samples import plausible
+from .steps import Step
+
+MAX_MOVES = 10
+MAX_TERMS = 150
+
+
+class Move(NamedTuple):
+    """Something to take away from the goal, and the way to prove it non-negative."""
+
+    form: Form
+    prove: Callable[[], Step | None]
+
+
+def nonneg(prover: Prover, form: Form, depth: int) -> Step | None:
+    """`depth` is the number of moves allowed along one line of search."""
+    if step := evident(prover, form):
+        return step
+    tag = "sign", key(form)
+    if tag in prover.proved:
+        return prover.proved[tag]
+    if tag in prover.busy or prover.cache.get(tag, -1) >= depth or (is_scalar(form) and prover.states(form) == NEG):
+        return None
+    prover.busy.add(tag)
+    try:
+        simpler, gap = completion.simplify(prover, form) if depth else reduce(prover, form)
+        step = _search(prover, simpler, depth)
+    finally:
+        prover.busy.discard(tag)
+    if step is None:
+        prover.cache[tag] = depth
+        return None
+    prover.proved[tag] = sharpened(prover, restate(prover, step, form, gap))
+    return prover.proved[tag]
+
+
+def positive(prover: Prover, form: Form, depth: int) -> Step | None:
+    step = nonneg(prover, form, depth)
+    if step is None or (step := sharpened(prover, step)).strict or not depth:
+        return step if step and step.strict else None
+    if is_scalar(form):
+        if nonzero.establish(prover, form.scalar, effort=2):
+            return sharpened(prover, step)
+    elif nonzero.establish(prover, prover.algebra.value(build.det(prover.term(form))), effort=2):
+        return prover.lazy_axiom("definite", [form], [step], form, POS)
+    return None
+
+
+def either_sign(prover: Prover, form: Form, depth: int, strict: bool = False) -> Step | None:
+    """A step about the form or about its negative."""
+    for level in sorted({0, depth}):
+        for candidate in (form, negated(form)):
+            step = nonneg(prover, candidate, level)
+            if step:
+                return step if not strict or sharpened(prover, step).strict else None
+    return None
+
+
+def _search(prover: Prover, form: Form, depth: int) -> Step | None:
+    prover.algebra.budget.spend(5 + size_of(form))
+    if step := evident(prover, form) or _as_fact(prover, form):
+        return step
+    if size_of(form) > MAX_TERMS or prover.algebra.transpose(form) != form or (depth and not plausible(prover, form)):
+        return None
+    if step := _by_factors(prover, form, depth) if not _is_plain(prover, form) else _term_by_term(prover, form, depth):
+        return step
+    if not depth:
+        return None
+    below = prover.algebra.content(form).den
+    if below.is_one():
+        return _by_moves(prover, form, depth)
+    sign = either_sign(prover, scalar(Ratio(below)), depth - 1)
+    factor = sign.form.scalar if sign else Ratio(below * below)
+    step = nonneg(prover, form.scaled(factor), depth)
+    return step and scaled(prover, prover.noted(scalar(UNITY / factor), POS, sign), step)
+
+
+def _as_fact(prover: Prover, form: Form) -> Step | None:
+    word, best = next(iter(form.terms)), None
+    for fact in current_facts(prover):
+        if not fact.states & ~PSD and fact.form.shape == form.shape and fact.form.terms.keys() == form.terms.keys():
+            if is_scalar(form) and len(fact.form.scalar.num) != len(form.scalar.num):
+                continue
+            ratio = form.terms[word] / fact.form.terms[word]
+            if fact.form.scaled(ratio) == form and (factor := evident(prover, scalar(ratio))):
+                step = scaled(prover, factor, fact)
+                best = step if best is None or step.strict else best
+    return best
+
+
+def _is_plain(prover: Prover, form: Form) -> bool:
+    """Whether there is no factor to take out."""
+    content = prover.algebra.content(form)
+    if not is_scalar(form):
+        return content.value is not None
+    return [k for _, k in prover.field.all_factors(content)] == [1]
+
+
+def _by_factors(prover: Prover, form: Form, depth: int) -> Step | None:
+    """The signs of all factors but the largest are found, and that one must have the sign that is left."""
+    content = prover.algebra.content(form)
+    odd = sorted((Ratio(f) for f, k in prover.field.all_factors(content) if k % 2), key=lambda f: len(f.num))
+    last = scalar(odd.pop()) if is_scalar(form) and odd else form.scaled(UNITY / content)
+    sign = 1 if content.num.leading_coefficient() > 0 else -1
+    needs = []
+    for factor in odd:
+        if not (step := either_sign(prover, scalar(factor), min(depth, 2))):
+            return _term_by_term(prover, form, depth)
+        needs.append(step)
+        sign *= 1 if step.form.scalar == factor else -1
+    last = last.scaled(constant(sign))
+    if not (step := nonneg(prover, last, depth)):
+        for factor, _ in prover.field.factors(content.num) if depth else ():
+            if prover.states(scalar(Ratio(factor))) & NIL and len(factor) < size_of(form):
+                prover.wish(against_zero(Op.NE, prover.term(Ratio(factor))))
+        return None
+    word = next(iter(last.terms))
+    factor_form = scalar(form.terms[word] / last.terms[word])
+    sure = {str(need.form.scalar.num / need.form.scalar.num.leading_coefficient()) for need in needs if need.strict}
+    strict = all(str(f) in sure or not prover.states(scalar(Ratio(f))) & NIL for f, _ in prover.field.factors(factor_form.scalar.num))
+    return scaled(prover, prover.noted(factor_form, POS if strict else PSD, *needs), step)
+
+
+def _term_by_term(prover: Prover, form: Form, depth: int) -> Step | None:
+    parts = [Form(form.shape, {word: c}) for word, c in form.terms.items()] if len(form.terms) > 1 else list(pieces(prover, form))
+    if len(parts) == 1 or (len(form.terms) == 1 and not is_scalar(form)):
+        [(word, c)] = form.terms.items()
+        if is_scalar(form):
+            atom = prover.field.lone(c.num / c.num.leading_coefficient()) if c.den.is_one() else None
+            step = _atom(prover, atom, depth) if atom else None
+        else:
+            step = of_letters(prover, word, depth) if word else evident(prover, Form(form.shape, {(): UNITY}))
+        factor = step and nonneg(prover, scalar(c / step.form.terms[word]), depth if not is_scalar(form) else 0)
+        return scaled(prover, factor, step) if step and factor else None
+    total = None
+    for part in sorted(parts, key=lambda part: next(iter(part.terms.values())).num.leading_coefficient() > 0):
+        if not (step := nonneg(prover, part, 0)):
+            return None
+        total = plus(prover, total, step) if total else step
+    return total
+
+
+def of_letters(prover: Prover, word: Word, depth: int) -> Step | None:
+    """A step about a word that reads the same when transposed, or about its negative."""
+    algebra, form = prover.algebra, monomial(word)
+    if algebra.flip(word) != word:
+        return None
+    if not is_scalar(form) and (step := evident(prover, form) or _as_fact(prover, form) or _as_fact(prover, negated(form))):
+        return step
+    if len(word) > 1:
+        inner = of_letters(prover, word[1:-1], depth) if len(word) > 2 else None
+        if inner is None and len(word) > 2:
+            return None
+        undo = completion.inverse_letter(prover, word[-1]) if (inner is None or inner.strict) else None
+        step = sandwich(prover, monomial(word[-1:]), inner)
+        if undo:
+            middle = inner.form if inner else algebra.identity(word[-1].shape[0])
+            return prover.lazy_axiom("sandwich_positive", [word[-1], middle, undo], [inner], step.form, POS)
+        return step
+    letter = base_letter(word[0])
+    if is_root(letter):
+        step = prover.axiom("root_nonneg", letter.args[0])
+        regular = completion.inverse_letter(prover, letter)
+        return prover.lazy_axiom("definite", [form], [step], form, POS) if regular else step
+    if is_inverse(letter):
+        if not (inner := _inner_sign(prover, algebra.normal(letter.args[0]))):
+            return None
+        sign = UNITY if inner.form == algebra.normal(letter.args[0]) else MINUS
+        gap = prover.multiple(prover.axiom("inverse", letter.args[0]), form)
+        step = restate(prover, sandwich(prover, form, inner), form.scaled(sign), gap)
+        return prover.lazy_axiom("definite", [step.form], [step], step.form, POS)
+    return _sum(prover, letter) if letter.op is Op.SUM else None
+
+
+def _inner_sign(prover: Prover, form: Form) -> Step | None:
+    """The sign of what is inside a letter or atom. It is sought once, with a few moves, whatever the depth outside."""
+    tag = "inner", key(form)
+    if tag not in prover.proved:
+        attempt = (*tag, len(prover.facts))
+        if attempt in prover.done:
+            return None
+        prover.done.add(attempt)
+        step = None
+        with prover.limit(8000):
+            step = either_sign(prover, form, 0 if "signs" in prover.busy and prover.level > 2 else 3)
+        if step is None:
+            return None
+        prover.proved[tag] = step
+    return prover.proved[tag]
+
+
+def _sum(prover: Prover, item: Term) -> Step | None:
+    if not (found := opened(prover, item)):
+        return None
+    inner = _inner_sign(prover, prover.algebra.normal(found[1]))
+    return inner and sums.total(prover, found[0], inner)
+
+
+def _atom(prover: Prover, atom: Term, depth: int) -> Step | None:
+    """A step about an atom, or about its negative."""
+    algebra = prover.algebra
+    if word := algebra.closed.get(atom):
+        if word[0].shape[0] is ONE:
+            return of_letters(prover, word, depth)
+        for turn in (word[k:] + word[:k] for k in range(len(word))):
+            for cut in range(len(word), 0, -1):
+                if (first := of_letters(prover, turn[:cut], depth)) and cut == len(word):
+                    return trace_product(prover, first)
+                if first and (second := of_letters(prover, turn[cut:], depth)):
+                    return trace_product(prover, first, second)
+    elif atom.op is Op.DET:
+        inner = _inner_sign(prover, algebra.normal(atom.args[0]))
+        if inner and inner.form == algebra.normal(atom.args[0]):
+            return prover.axiom("det_positive" if inner.strict else "det_nonneg", atom.args[0], needs=[inner])
+    elif atom.op is Op.SUM:
+        return _sum(prover, atom)
+    return None
+
+
+def _moves(prover: Prover, form: Form, depth: int) -> Iterator[Move]:
+    yield from hypotheses.moves(prover, form, depth)
+    yield from squares.moves(prover, form, depth)
+    yield from sums.moves(prover, form, depth)
+    yield from convexity.moves(prover, form, depth)
+
+
+def _by_moves(prover: Prover, form: Form, depth: int) -> Step | None:
+    def finish(move: Move, rest: Form, level: int) -> Step | None:
+        after = nonneg(prover, rest, level)
+        before = after and move.prove()
+        return plus(prover, before, after) if before and after else None
+
+    tried, options = {key(form)}, []
+    for move in _moves(prover, form, depth):
+        rest = form.minus(move.form)
+        if key(rest) in tried:
+            continue
+        tried.add(key(rest))
+        simpler = completion.simplify(prover, rest)[0]
+        if simpler != form and plausible(prover, simpler):
+            if step := finish(move, rest, 0):
+                return step
+            options.append((size_of(simpler), len(options), move, rest))
+    if step := convexity.by_squaring(prover, form, depth) or squares.by_congruence(prover, form, depth):
+        return step
+    for _, _, move, rest in sorted(options)[:MAX_MOVES] if depth > 1 else ():
+        if step := finish(move, rest, depth - 1):
+            return step
+    return None
+
+

@@ -1,0 +1,150 @@
+"""The search for a certificate, from start to finish."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ..budget import Budget, OutOfBudget, OutOfTime
+from ..kernel import Rejected
+from ..kernel.calculus import elaborate
+from ..kernel.certificate import Writer
+from ..kernel.matrices import MAX_ENTRYWISE
+from ..kernel.problem import Problem
+from ..kernel.statements import plain
+from ..terms import ONE, Context, Op, ShapeError, Term, build, unfold
+from . import extrema, logic, matching, spectral
+from .prover import Contradiction, Prover
+from .steps import Script, Step
+
+Partitions = list[tuple[Term, ...]]
+
+
+def search(
+    statement: Term,
+    context: Context,
+    budget: Budget,
+    lemmas: Sequence[Any] = (),
+    steps: Sequence[Term] = (),
+    witness: Term | None = None,
+) -> dict[str, Any] | None:
+    """A certificate for the kernel to check, if one is found.
+
+    `lemmas` are certificates of theorems to try, `steps` are statements to prove on the way, and `witness` is the
+    point at which an extremum is reached.
+    """
+    return Search(statement, context, budget, lemmas, steps, witness).run()
+
+
+@dataclass
+class Search:
+    statement: Term
+    context: Context
+    budget: Budget
+    lemmas: Sequence[Any] = ()
+    steps: Sequence[Term] = ()
+    witness: Term | None = None
+    library: bool = True
+
+    def run(self) -> dict[str, Any] | None:
+        self.context = self.context.needed_by(self.statement, *self.steps, *[self.witness] * bool(self.witness))
+        for partitions in self._partitions():
+            for steps in [self.steps, ()] if self.steps else [()]:
+                try:
+                    if certificate := self._attempt(partitions, steps):
+                        return certificate
+                except OutOfTime:
+                    raise
+                except (OutOfBudget, Rejected, ShapeError, ZeroDivisionError, RecursionError):
+                    continue
+        return None
+
+    def _partitions(self) -> Iterator[Partitions]:
+        """Those of the block matrices in sight; then, if some sizes are small numerals, entry by entry."""
+        terms = [x for root in (self.statement, *self.context.assumptions, *self.steps) for x in root.walk()]
+        found: dict[Term, tuple[Term, ...]] = {}
+        for rows in [build.block_rows(term) for term in terms if term.op is Op.BLOCK]:
+            for parts in (tuple(row[0].shape[0] for row in rows), tuple(entry.shape[1] for entry in rows[0])):
+                if len(parts) > 1:
+                    found.setdefault(build.size(*parts), parts)
+        sizes = {size: 0 for term in terms for size in term.shape if size.op is Op.NUMBER and 1 < size.data <= 4 * MAX_ENTRYWISE}
+        numeric = {size: (ONE,) * int(size.data) for size in sizes}
+        yield [numeric.get(size, parts) for size, parts in found.items()]
+        if numeric.keys() - found.keys():
+            yield list((found | numeric).values())
+
+    def _attempt(self, partitions: Partitions, steps: Sequence[Term]) -> dict[str, Any] | None:
+        prover = Prover(Problem(self.statement, self.context, self.budget, partitions), self.library)
+        for ranges, fact in prover.problem.given:
+            if ranges:
+                prover.general.append((ranges, fact))
+            else:
+                prover.assume(fact)
+        statement, ratio = prover.problem.statement, None
+        try:
+            if statement.op is Op.PROPTO and len(statement.args) == 3:
+                ratio = extrema.ratio(prover)
+            goal = prover.problem.goal(ratio)
+            for step in steps:
+                self._on_the_way(prover, step)
+            ending = self._prove(prover, goal)
+        except Contradiction as found:
+            ending = found.steps
+        if ending is None:
+            return None
+        writer = Writer()
+        certificate = writer.head(self.statement, self.context)
+        script = Script(prover.algebra, writer, prover.indices)
+        prover.algebra.budget = prover.field.budget = Budget(seconds=self.budget.seconds_left())
+        certificate["steps"] = script.write(prover.used + ending)
+        certificate["partitions"] = [[writer.term(part) for part in parts] for parts in partitions]
+        return certificate | {"ratio": ratio and writer.term(ratio), "lemmas": script.lemmas}
+
+    def _on_the_way(self, prover: Prover, step: Term) -> None:
+        for link in step.args if step.op is Op.AND else [step]:
+            with prover.limit(self.budget.steps / 3):
+                if link.op in (Op.MAX, Op.MIN) or len(link.args) > 2 or not link.free_indices <= prover.branch.knowledge.indices:
+                    continue
+                statement = plain(elaborate(unfold(link), self.context))
+                if logic.make_defined(prover, statement) and (found := self._plain(prover, statement)):
+                    logic.adopt(prover, prover.known(statement, found), statement)
+
+    def _prove(self, prover: Prover, goal: Term) -> list[Step] | None:
+        extremum = prover.problem.statement.op in (Op.MAX, Op.MIN)
+        bound = goal.args[0] if extremum else goal
+        if not (logic.make_defined(prover, bound) and (step := self._plain(prover, bound))):
+            return None
+        if not extremum:
+            return [step]
+        prover.used.append(step)
+        reached = extrema.attain(prover, self.witness and elaborate(unfold(self.witness), self.context))
+        return [reached] if reached else None
+
+    def _plain(self, prover: Prover, goal: Term) -> Step | None:
+        """The cheap ways first."""
+
+        def spent(share: float, depth: int, splits: int) -> Step | None:
+            prover.depth = depth
+            with prover.limit(self.budget.steps * share):
+                return logic.with_cases(prover, goal, splits)
+            return None
+
+        if step := spent(0.3, 2, 0):
+            return step
+        for lemma in self.lemmas:
+            with prover.limit(self.budget.steps * 0.2):
+                matching.offer(prover, lemma, goal)
+        if step := spent(0.3, 2, 1):
+            return step
+        with prover.limit(self.budget.steps * 0.4):
+            prover.depth = 3
+            if step := spectral.by_eigenvalues(prover, goal):
+                return step
+        ordered = any(part.op in _ORDERS for part in goal.walk())
+        if step := spent(0.7, 4 if ordered else 2, 2):
+            return step
+        return prover.show(goal, logic.contradiction) if prover.facts or prover.choices else None
+
+
+_ORDERS = (Op.LE, Op.LT, Op.GE, Op.GT, Op.SUCC, Op.SUCCEQ, Op.PREC, Op.PRECEQ)

@@ -1,0 +1,70 @@
+"""Reducing a claim about one or two symmetric matrices to one about their eigenvalues."""
+
+from __future__ import annotations
+
+from itertools import permutations
+
+from ..kernel.signs import POS, PSD
+from ..kernel.words import monomial
+from ..terms import ONE, Declaration, Kind, Op, Term, build, symbols
+from . import completion, logic, ranges
+from .forms import is_scalar, unit_vector
+from .order import sandwich
+from .prover import NOTHING, Prover
+from .rewriting import congruence
+from .steps import Step
+
+_SYMMETRIC = (Kind.SYMMETRIC, Kind.PSD, Kind.SPD)
+
+
+def _pairs(prover: Prover, goal: Term) -> list[tuple[Term, Term]]:
+    found = [x for x in symbols(goal) if not x.is_scalar and not x.free_indices and prover.algebra.context.kind(x) in _SYMMETRIC]
+    if len(found) == 1:
+        return [(build.identity(found[0].shape[0]), found[0])]
+    pairs = [(w, b) for w, b in permutations(found, 2) if w.shape == b.shape and prover.states(monomial((w,))) == POS]
+    return pairs[:1] if len(found) == 2 else []
+
+
+def by_eigenvalues(prover: Prover, goal: Term) -> Step | None:
+    for w, b in _pairs(prover, goal):
+        return prover.show(goal, lambda inner, w=w, b=b: _diagonalised(inner, goal, w, b), suppose=False)  # type: ignore[misc]
+    return None
+
+
+def _diagonalised(prover: Prover, goal: Term, w: Term, b: Term) -> Step | None:
+    algebra, size = prover.algebra, w.shape[0]
+    tag = "'" * len(algebra.context.declarations)
+    basis, values = build.symbol("V" + tag, w.shape), build.symbol("D" + tag, w.shape)
+    algebra.context = algebra.context.declare(Declaration(basis, Kind.INVERTIBLE), Declaration(values, Kind.DIAGONAL))
+    prover.used.append(prover.step("spectral", [w, b, basis, values], [], NOTHING))
+    prover.fresh_samples, prover.library = True, False
+    index = prover.generic(ONE, size, frozenset())
+    assert index
+    column = algebra.times(algebra.normal(basis), unit_vector(prover, size, index))
+    known = [fact for fact in prover.facts if fact.form.shape == w.shape and not fact.states & ~PSD and not is_scalar(fact.form)]
+    known += [step for matrix in (b,) if (step := logic.evident_step(prover, matrix))]
+    for fact in known:
+        step = sandwich(prover, column, fact)
+        if fact.strict:
+            undo = build.mul(build.transpose(build.unit(size, index)), build.inverse(basis))
+            step = prover.lazy_axiom("sandwich_positive", [column, fact.form, undo], [fact], step.form, POS)
+        prover.add(step)
+    for matrix, result in ((w, build.identity(size)), (b, values)):
+        equation = build.relation(Op.EQ, build.mul(build.transpose(basis), matrix, basis), result)
+        prover.branch.record(equation)
+        prover.suppose(equation)
+    completion.simplify(prover, algebra.normal(build.mul(values, build.unit(size, index))))
+    completion.complete(prover)
+    if w.op is Op.IDENTITY:
+        prover.add(prover.axiom("det_product", build.transpose(basis), basis))
+
+        product = build.mul(build.transpose(basis), basis)
+        unit = prover.known(build.relation(Op.EQ, product, build.identity(size)))
+        prover.add(congruence(prover, build.det(product), [algebra.identity(size)], [unit]))
+    logic.learn_signs(prover)
+    for side in [part for part in goal.walk() if part.is_statement and part.args and not part.args[0].is_statement]:
+        for _ in range(2):
+            residue = completion.simplify(prover, prover.branch.knowledge.difference(side))[0]
+            ranges.diagonalise(prover, residue)
+            completion.complete(prover)
+    return logic.with_cases(prover, goal, 1)
