@@ -7,7 +7,7 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from symdiscrim.evaluate.factors import Factor
+from symdiscrim.evaluate.factors import Factor, Factors
 from symdiscrim.evaluate.threads import one_thread
 from symdiscrim.formulas import bayes, scatter
 from symdiscrim.formulas import leave_one_out as left_out
@@ -38,9 +38,24 @@ class QuadraticFit(Fit):
     def log_determinants(self) -> np.ndarray:
         return self._run(bayes.log_determinant, S_g=self._covariances)
 
+    @cached_property
+    def _spreads(self) -> np.ndarray:
+        return np.array([covariance.spreads for covariance in self._covariances])
+
+    @cached_property
+    def _unitless_log_determinants(self) -> np.ndarray:
+        """Extreme units add a large term to every log determinant, which would take digits from their differences."""
+        roots = self._sample.arithmetic.sqrt(self._spreads)
+        units = roots.min(axis=0) * roots.max(axis=0)
+        return self._run(bayes.log_determinant, S_g=Factors([own.in_units(units) for own in self._covariances]))
+
     def scores(self, X: Any) -> np.ndarray:
         """n × G quadratic scores, log π − ½ log det S − ½ Q. The quadratic rule has no canonical scores."""
-        return self._over_rows(X, self._sample.G, lambda rows: self._finite(self._class_scores(rows), rows))
+
+        def compute(rows: np.ndarray) -> np.ndarray:
+            return self._finite(self._scores_at(self._distances(rows), self.log_determinants), rows)
+
+        return self._over_rows(X, self._sample.G, compute)
 
     def discriminant_functions(self) -> dict[Any, Any]:
         distances = symbolic.quadratic_forms(self._sample, self.means, self._covariances)
@@ -55,7 +70,7 @@ class QuadraticFit(Fit):
     @cached_property
     def _frame(self) -> tuple[np.ndarray | None, list[tuple[np.ndarray, Factor]]] | None:
         """Zero or the sample's origin, and the groups as seen from it, if that is near enough to all of them."""
-        reach = _NEAR * np.array([covariance.spreads for covariance in self._covariances])
+        reach = _NEAR * self._spreads
         for origin, means in [(None, self.means), (self._sample.origin, self._sample.relative_means)]:
             if (abs(means) <= reach).all():
                 return origin, list(zip(means, self._covariances, strict=True))
@@ -68,16 +83,12 @@ class QuadraticFit(Fit):
         points = np.asfortranarray(rows if origin is None else self._run(scatter.relative_point, x=rows, origin=origin))
         return np.array([self._run(bayes.quadratic_discriminant, x=points, m_g=mean, S_g=own) for mean, own in groups])
 
-    def _scores_at(self, distances: np.ndarray) -> np.ndarray:
-        return self._run(
-            bayes.quadratic_score,
-            quadratic_discriminant=distances.T,
-            log_determinant=self.log_determinants,
-            pi_g=self.priors,
-        ).T
+    def _scores_at(self, distances: np.ndarray, log_determinants: np.ndarray) -> np.ndarray:
+        known = {"quadratic_discriminant": distances.T, "log_determinant": log_determinants}
+        return self._run(bayes.quadratic_score, pi_g=self.priors, **known).T
 
     def _class_scores(self, rows: np.ndarray) -> np.ndarray:
-        return self._scores_at(self._distances(rows))
+        return self._scores_at(self._distances(rows), self._unitless_log_determinants)
 
     def _left_out_scores(self) -> tuple[np.ndarray, np.ndarray]:
         """Leaving a row out changes only the score of its own group."""
@@ -92,7 +103,7 @@ class QuadraticFit(Fit):
         distances = np.empty((sample.G, sample.n), sample.arithmetic.dtype)
         for start in range(0, sample.n, length):
             distances[:, start : start + length] = self._distances(rows[start : start + length])
-        scores, delicate = self._scores_at(distances), np.zeros(sample.n, dtype=bool)
+        scores, delicate = self._scores_at(distances, self._unitless_log_determinants), np.zeros(sample.n, dtype=bool)
         for at, members in enumerate(sample.groups):
             group = {"N": len(members), "nu": len(members) - 1, "own_distance": distances[at].take(members)}
             retained = run(left_out.retained, **group)
@@ -101,7 +112,7 @@ class QuadraticFit(Fit):
             own = run(left_out.left_out_own_distance, retained=retained, **group)
             log_determinants = run(
                 left_out.left_out_log_determinant,
-                full_log_determinant=self.log_determinants[at],
+                full_log_determinant=self._unitless_log_determinants[at],
                 retained=retained,
                 nu=group["nu"],
                 p=sample.p,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from fractions import Fraction
 from typing import Any
@@ -15,6 +16,7 @@ from symdiscrim.notation import NotationError, is_known, read_context, read_name
 from symdiscrim.terms import SCALAR, ZERO, Context, Declaration, Kind, Op, ShapeError, Term, build, fill
 from symdiscrim.verdicts import Status, Verdict, decide, invalid, with_repairs
 
+_ONE_NAME = re.compile(r"[\w\\{}]+([_^](\*|\{[^{}]*\})|')*")
 _SIGNS = {"positive": Op.GT, "negative": Op.LT, "nonnegative": Op.GE, "nonpositive": Op.LE, "nonzero": Op.NE}
 
 
@@ -79,6 +81,8 @@ class _Reader(Converter):
 
     def _named(self, expr: Any) -> Term:
         spelling, shape = _spelling(expr), self._shape(expr)
+        if not _ONE_NAME.fullmatch(spelling):
+            raise Unconvertible(f"{spelling!r} does not read as one name")
         name, is_scalar = read_name(spelling), isinstance(expr, sympy.Symbol)
         if is_known(name, self.context):
             term = read_term(name.latex(), self.context)

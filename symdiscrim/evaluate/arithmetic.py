@@ -16,7 +16,7 @@ from .printer import ArrayPrinter
 
 _PRIMITIVES = (
     *("abs", "det", "deviations", "distances", "exp", "expm1", "log", "log1p", "log_det", "log_sum_exp"),
-    *("over_columns", "pi", "product", "project", "ratio", "solve", "sqrt", "total", "trace"),
+    *("over_columns", "pi", "product", "project", "ratio", "solve", "sqrt", "total"),
 )
 
 
@@ -103,10 +103,6 @@ class Arithmetic(ABC):
         """Apply `solve` or `distances` to columns that are laid out along several axes."""
         result = primitive(squares, columns.reshape(*columns.shape[:-axes], -1))
         return result.reshape(*result.shape[:-1], *columns.shape[-axes:])
-
-    @staticmethod
-    def trace(squares: np.ndarray) -> Any:
-        return np.trace(squares, axis1=-2, axis2=-1)
 
     @staticmethod
     def product(values: np.ndarray) -> Any:

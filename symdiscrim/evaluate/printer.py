@@ -105,10 +105,8 @@ class ArrayPrinter:
             return self._entrywise("*", *self._outer_factors(expr))
         if isinstance(expr, Over):
             return self._over(expr)
-        if isinstance(expr, sympy.Transpose):
-            return self._value(expr.arg).relabel({DOWN: ACROSS, ACROSS: DOWN})
-        if isinstance(expr, sympy.Determinant | sympy.Trace):
-            return self._of_square("det" if isinstance(expr, sympy.Determinant) else "trace", expr.arg)
+        if isinstance(expr, sympy.Determinant):
+            return self._of_square("det", expr.arg)
         if isinstance(expr, sympy.log):
             return self._log(expr.args[0])
         if type(expr) in _FUNCTIONS:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from decimal import Decimal
 from fractions import Fraction
 from functools import reduce
 from typing import Any
@@ -19,6 +20,7 @@ class Unconvertible(ValueError):
     """The expression is outside the language of claims."""
 
 
+_LARGEST_EXPONENT = 1000  # of a float
 _FUNCTIONS: dict[type, Callable[[Term], Term]] = {
     sympy.Abs: build.absolute,
     sympy.Determinant: build.det,
@@ -80,6 +82,8 @@ class Converter:
         if isinstance(expr, sympy.Rational):
             return build.number(Fraction(expr.p, expr.q))
         if isinstance(expr, sympy.Float):
+            if abs(Decimal(str(expr)).adjusted()) > _LARGEST_EXPONENT:
+                raise Unconvertible(f"the number {expr} is out of range")
             return build.number(Fraction(str(expr)))
         if type(expr) in _FUNCTIONS:
             return _FUNCTIONS[type(expr)](self.term(expr.args[0]))

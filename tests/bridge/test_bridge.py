@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 import sympy
 from sympy import Determinant, Identity, MatrixSymbol, Rational, Symbol, Trace, log, sqrt
+from sympy.matrices.expressions.matexpr import MatrixElement
 
 import symdiscrim as sd
 from symdiscrim.formulas import catalog
@@ -28,7 +29,8 @@ WEIGHTS = ["let w_g: positive for g in 1..G", r"assume \sum_{g=1}^G w_g = 1"]
         (A.T, A, ["let A: symmetric(p)"], "proved"),
         (x.T * Sigma.I * mu, mu.T * Sigma.I * x, [r"let \Sigma: spd(p)", r"let x, \mu: vector(p)"], "proved"),
         (x.T * x, Trace(x * x.T), [], "proved"),
-        ((x.T * A * x)[0, 0], Trace(A * x * x.T), [], "proved"),
+        (MatrixElement(x.T * A * x, 0, 0), Trace(A * x * x.T), [], "proved"),
+        (A[0, 1], A[1, 0], [], "refuted"),
         (A - A.T, 0, ["let A: symmetric(p)"], "proved"),
         (Determinant(Identity(p) + x * mu.T), 1 + Trace(mu.T * x), [], "proved"),
         (Determinant(-A), -Determinant(A), [], "refuted"),
@@ -49,6 +51,11 @@ WEIGHTS = ["let w_g: positive for g in 1..G", r"assume \sum_{g=1}^G w_g = 1"]
 )
 def test_verdict(lhs, rhs, context, status):
     assert sd.check_equal(lhs, rhs, context=context).status == status
+
+
+def test_an_entry_that_sympy_expands_into_sums():
+    assert sd.check_equal((x.T * A * x)[0, 0], Trace(A * x * x.T)).status in ("proved", "tested")
+    assert sd.check_equal((x.T * A * mu)[0, 0], Trace(A * x * mu.T)).status == "refuted"
 
 
 def test_signs_assumed_in_sympy_hold_for_counterexamples():
@@ -73,6 +80,8 @@ def test_signs_assumed_in_sympy_hold_for_counterexamples():
         (Symbol("a", positive=True), a, [], "two different SymPy symbols"),
         (sympy.Dummy("a"), sympy.Dummy("a"), [], "two different SymPy symbols"),
         ((-1) ** (2 * g + 2 * a), 1, [], "assumptions on g"),
+        (Symbol("a+c"), 1, ["let a: real", "assume a = 1"], "one name"),
+        (sympy.Float(10) ** 10**8, 1, [], "out of range"),
         (w[g], 1, [], "declare the family"),
         (a, a, ["let a: purple"], "in the context"),
     ],
