@@ -10,6 +10,7 @@ from ..terms import ONE, Op, ShapeError, Term, build
 from . import statements
 from .cursor import Stretch
 from .errors import NotationError, TooLarge, Unsupported
+from .limits import MAX_NESTING
 from .names import scan_name
 
 if TYPE_CHECKING:
@@ -84,8 +85,15 @@ def barred(reader: Reader) -> Term:
             raise
         except NotationError as as_norm:
             reader.position = start
+            reader.progress.retries += 1
+            if reader.progress.retries > MAX_NESTING:
+                raise TooLarge(
+                    r"there are too many bars to pair; write \lvert and \rvert", reader.peek().span
+                ) from None
             try:
                 return _magnitude(reader, _between_bars(reader, 1))
+            except TooLarge:
+                raise
             except NotationError:
                 raise as_norm from None
     is_norm = reader.next in (r"\|", r"\lVert")

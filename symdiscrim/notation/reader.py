@@ -50,6 +50,7 @@ class Progress:
     expanding: list[str] = field(default_factory=list)
     steps: int = 0
     depth: int = 0
+    retries: int = 0
 
 
 class Reader(Cursor):

@@ -77,6 +77,7 @@ def test_a_bad_claim_is_refused_with_cause_and_place(claim, kind, cause, place):
         "(" * 20_000 + "a" + ")" * 20_000 + " = a",
         "(" * 5_000 + "a" + ")" * 5_000 + " = a",
         "{" * 5_000 + "a" + "}" * 5_000 + " = a",
+        "|" * 36 + "+|||x|||||||y|||||||| = a",
         "|" * 5_000 + "a = a",
         r"\sqrt{" * 100 + "a" + "}" * 100 + " = a",
         r"\log " * 3_000 + "a = a",
