@@ -47,7 +47,8 @@ def reading_of(source: str) -> Iterator[None]:
         except RecursionError:
             raise TooLarge("the formula is nested too deeply", (0, len(source))) from None
     except NotationError as error:
-        error.source = source
+        marked = source[error.start : error.end]
+        error.source, error.start = source, error.start + (len(marked) - len(marked.lstrip()) if marked.strip() else 0)
         raise
 
 

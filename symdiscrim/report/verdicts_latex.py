@@ -16,6 +16,12 @@ _STYLE = Style(sizes=False)
 _PER_ROW = 3
 
 
+def _text(text: str) -> str:
+    """pdflatex cannot set most of Unicode, so other characters are shown by their code."""
+    pieces = (piece.encode("ascii", "backslashreplace").decode() for piece in text.split("×"))
+    return r"$\times$".join(map(latex, pieces))
+
+
 def _value(value: Value) -> str:
     if isinstance(value, list):
         rows = r" \\ ".join(" & ".join(map(_value, row)) for row in value)
@@ -24,7 +30,7 @@ def _value(value: Value) -> str:
     return (
         text
         if all(mark.isdigit() or mark in "-+./e" for mark in str(value).replace("…", ""))
-        else rf"\text{{{latex(str(value))}}}"
+        else rf"\text{{{_text(str(value))}}}"
     )
 
 
@@ -43,7 +49,7 @@ def _counterexample(verdict: Verdict) -> Iterator[str]:
     for outcome in extras.get("distribution", []):
         yield from _assignment(f"and with probability ${outcome['probability']}$", outcome["values"])
     if verdict.sides:
-        yield "Then " + " and ".join(f"{latex(label)} is ${_value(value)}$" for label, value in verdict.sides) + "."
+        yield "Then " + " and ".join(f"{_text(label)} is ${_value(value)}$" for label, value in verdict.sides) + "."
 
 
 def in_latex(verdict: Verdict) -> str:
@@ -53,13 +59,13 @@ def in_latex(verdict: Verdict) -> str:
         explain = import_module("symdiscrim.book.explain").explain
         return str(explain(verdict.statement, verdict.context, verdict.certificate).latex())
     statement = verdict.statement
-    claim = rf"\[ {to_latex(statement, _STYLE)} \]" if statement else rf"\texttt{{{latex(verdict.claim)}}}"
-    lines = ["The claim", claim, f"is {verdict.status}: {latex(verdict.message)}.", *_counterexample(verdict)]
+    claim = rf"\[ {to_latex(statement, _STYLE)} \]" if statement else rf"\texttt{{{_text(verdict.claim)}}}"
+    lines = ["The claim", claim, f"is {verdict.status}: {_text(verdict.message)}.", *_counterexample(verdict)]
     for repair in verdict.repairs:
         shown = (
             rf"\[ {to_latex(read(repair, verdict.context).term, _STYLE)} \]"
             if verdict.context
-            else rf"\texttt{{{latex(repair)}}}"
+            else rf"\texttt{{{_text(repair)}}}"
         )
         lines += ["This is proved instead:", shown]
     return "\n".join(lines)

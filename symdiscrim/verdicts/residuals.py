@@ -106,7 +106,12 @@ def _likely_terms(statement: Term, context: Context) -> list[Term]:
                 both = build.mul(left, right)
                 products += [both, build.trace(both)] if both.shape[0] is both.shape[1] is not ONE else [both]
     fitting = (item for item in dict.fromkeys(parts + products) if item.shape == statement.args[0].shape)
-    return [item for item in fitting if item.free_indices <= statement.free_indices and item not in statement.args]
+    right = statement.args[1]
+    there = {
+        *statement.args,
+        *[item.args[0] if item.op is Op.NEG else item for item in right.args if right.op is Op.ADD],
+    }
+    return [item for item in fitting if item.free_indices <= statement.free_indices and item not in there]
 
 
 def _missing_terms(slips: Slips, statement: Term, gap: Entries, example: Example) -> Iterator[str]:
