@@ -110,6 +110,10 @@ def _scan(text: str) -> Iterator[Token]:
         yield Token("}", len(text), len(text))
 
 
+def _opens_limit(tokens: list[Token]) -> bool:
+    return [token.text for at, token in enumerate(tokens) if at != 2] == ["_", "{", "="]
+
+
 def _pair_braces(tokens: list[Token]) -> dict[int, int]:
     partners: dict[int, int] = {}
     opened: list[int] = []
@@ -150,10 +154,7 @@ class _Cleaner:
         while position < stop:
             token = self.raw[position]
             position += 1
-            if token.text in _LOOKALIKES and [item.text for item in self.raw[position : position + 4]][::3] == [
-                "_",
-                "=",
-            ]:
+            if token.text in _LOOKALIKES and _opens_limit(self.raw[position : position + 4]):
                 done.append(Token(_LOOKALIKES[token.text], token.start, token.end))
             elif token.kind is not Kind.MARK:
                 done.append(token)
