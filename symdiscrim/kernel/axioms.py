@@ -21,14 +21,15 @@ class Axiom(NamedTuple):
     make: Callable[..., Instance]
     over: bool  # whether its first argument is a Range
     diagonal: bool  # whether its matrices must be declared diagonal
+    whole: bool  # whether its last argument must be a whole number
 
 
 AXIOMS: dict[str, Axiom] = {}
 
 
-def axiom(over: bool = False, diagonal: bool = False) -> Callable[[Callable[..., Instance]], None]:
+def axiom(over: bool = False, diagonal: bool = False, whole: bool = False) -> Callable[[Callable[..., Instance]], None]:
     def register(make: Callable[..., Instance]) -> None:
-        AXIOMS[make.__name__] = Axiom(make, over, diagonal)
+        AXIOMS[make.__name__] = Axiom(make, over, diagonal, whole)
 
     return register
 
@@ -72,6 +73,7 @@ def inverse(a: Term) -> Instance:
 @axiom()
 def det_product(a: Term, b: Term) -> Instance:
     """det(AB) = det A · det B for square A and B."""
+    _need(a.shape == b.shape)
     return [eq(det(mul(a, b)), mul(det(a), det(b)))]
 
 
@@ -107,7 +109,7 @@ def det_diagonal(j: Range, a: Term, entry: Term) -> Instance:
     return [eq(mul(a, unit), mul(entry, unit)), eq(det(a), build.product(*j, entry))]
 
 
-@axiom(diagonal=True)
+@axiom(diagonal=True, whole=True)
 def diagonal_entry(d: Term, position: Term) -> Instance:
     """D eⱼ = Dⱼⱼ eⱼ for diagonal D."""
     unit = build.unit(d.shape[0], position)
@@ -235,6 +237,12 @@ def sandwich(x: Term, a: Term) -> Instance:
 
 
 @axiom()
+def square_positive(x: Term, a: Term) -> Instance:
+    """If A ≻ 0 and X ≠ 0, then tr(XᵀAX) > 0."""
+    return [positive(a), nonzero(x), positive(trace(mul(transpose(x), a, x)))]
+
+
+@axiom()
 def trace_product(a: Term, b: Term) -> Instance:
     """If A ⪰ 0 and B ⪰ 0, then tr(AB) ≥ 0."""
     return [nonneg(a), nonneg(b), nonneg(trace(mul(a, b)))]
@@ -294,7 +302,7 @@ def sum_nonneg(j: Range, a: Term) -> Instance:
     return [nonneg(a), nonneg(build.summation(*j, a))]
 
 
-@axiom(over=True)
+@axiom(over=True, whole=True)
 def sum_dominates(j: Range, a: Term, k: Term) -> Instance:
     """If Aⱼ ⪰ 0, then Σ Aⱼ ⪰ Aₖ."""
     _need(j.value not in k.free_indices)
@@ -337,7 +345,7 @@ def sum_swap(term: Term) -> Instance:
     return [eq(term, build.summation(j, first, last, build.summation(i, low, high, body)))]
 
 
-@axiom()
+@axiom(whole=True)
 def sum_sift(term: Term, k: Term) -> Instance:
     """Σⱼ δⱼₖ aⱼ = aₖ."""
     index, low, high, body = _parts(term, Op.SUM)
@@ -346,7 +354,7 @@ def sum_sift(term: Term, k: Term) -> Instance:
     return [*within(Range(k, low, high)), eq(sifted, substitute(body, {index: k}))]
 
 
-@axiom()
+@axiom(whole=True)
 def sum_split(term: Term, k: Term) -> Instance:
     """A sum is the sum up to k, plus the sum from k + 1 on."""
     index, low, high, body = _parts(term, Op.SUM)

@@ -145,9 +145,9 @@ class Knowledge:
 
     def holds(self, statement: Term) -> bool:
         """Whether it is evident, if need be with the general facts taken at the indices that it mentions."""
-        return self.evident(statement) or (self._instantiate(statement) and self.evident(statement))
+        return self.evident(statement) or (self.instantiate(statement) and self.evident(statement))
 
-    def _instantiate(self, statement: Term) -> bool:
+    def instantiate(self, statement: Term) -> bool:
         members = symbols(statement)
         values = {index for item in members for index in item.args[2:] if index.free_indices <= statement.free_indices}
         values |= statement.free_indices

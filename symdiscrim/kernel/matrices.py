@@ -99,7 +99,7 @@ def _inverse_letter(algebra: Algebra, letter: Term) -> Form:
         return form if base is letter else algebra.transpose(form)
     if letter not in algebra.inverse_of:
         algebra.pair(base, algebra.letter(build.inverse(base), algebra.flipped[base] is base))
-    return monomial((algebra.inverse_of[letter],))
+    return algebra.spread(algebra.inverse_of[letter])
 
 
 def inverse(algebra: Algebra, form: Form) -> Form:
@@ -114,7 +114,7 @@ def inverse(algebra: Algebra, form: Form) -> Form:
     if list(core.terms) != [()]:
         term, sign, turned = _representative(algebra, core, scale)
         letter = algebra.letter(build.inverse(term), algebra.transpose(core) == core)
-        core = monomial((algebra.flipped[letter] if turned else letter,)).scaled(constant(sign))
+        core = algebra.spread(algebra.flipped[letter] if turned else letter).scaled(constant(sign))
     inverses = [[_inverse_letter(algebra, letter) for letter in reversed(word)] for word in (right, left)]
     return algebra.times(algebra.identity(form.shape[0]), *inverses[0], core, *inverses[1]).scaled(UNITY / scale)
 

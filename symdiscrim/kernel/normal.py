@@ -46,9 +46,9 @@ class Algebra(Words):
         return self.normal(build.identity(size))
 
     def spread(self, letter: Term) -> Form:
-        """A letter, entry by entry where its sizes are numerals that are partitioned."""
+        """A letter, entry by entry or block by block, where its sizes are partitioned."""
         form = monomial((letter,))
-        rows, cols = [size.op is Op.NUMBER and size in self.partitions for size in letter.shape]
+        rows, cols = [size in self.partitions for size in letter.shape]
         form = self.times(self.identity(letter.shape[0]), form) if rows else form
         return self.times(form, self.identity(letter.shape[1])) if cols else form
 

@@ -51,12 +51,16 @@ class Branch:
         if not self.knowledge.under(ranges).holds(statement):
             raise Rejected(f"a premise is not known: {statement!r:.200}")
 
+    def _require_whole(self, *terms: Term) -> None:
+        if not all(term.is_scalar and self.algebra.is_whole(self.algebra.value(term)) for term in terms):
+            raise Rejected("a whole number is needed")
+
     def _require_kind(self, kind: Kind, value: Term, ranges: Ranges = ()) -> None:
         self._defined(value, ranges=ranges)
         for statement in of_kind(kind, value):
             self._require(statement, ranges)
-        if kind is Kind.COUNT and not self.algebra.is_whole(self.algebra.value(value)):
-            raise Rejected("a count must be a whole number")
+        if kind is Kind.COUNT:
+            self._require_whole(value)
         if kind is Kind.DIAGONAL and not (value.op is Op.SYMBOL and self.algebra.context.kind(value) is kind):
             raise Rejected("the matrix is not declared diagonal")
 
@@ -78,8 +82,7 @@ class Branch:
         if index.op is not Op.INDEX or index in self.knowledge.indices or index.data.startswith(("@", "#")):
             raise Rejected("a generic index must be new")
         self._require(build.relation(Op.LE, low, high))
-        if not all(self.algebra.is_whole(self.algebra.value(end)) for end in (low, high)):
-            raise Rejected("the limits of a range must be whole numbers")
+        self._require_whole(low, high)
         self.generic[index] = Range(index, low, high)
         self.knowledge.add_index(self.generic[index])
 
@@ -120,6 +123,7 @@ class Branch:
         if rule.over:
             arguments[0] = self.generic[terms[0]]
         *premises, conclusion = rule.make(*arguments)
+        self._require_whole(*terms[-1:] if rule.whole else ())
         for term in terms if rule.diagonal else ():
             if not term.is_scalar:
                 self._require_kind(Kind.DIAGONAL, term)
@@ -135,6 +139,10 @@ class Branch:
 
     def lemma(self, accepted: Accepted, values: dict[Term, Term]) -> Form | None:
         instance = instantiate(accepted.statement, accepted.context, values)
+        for name, value in values.items():
+            if name.op is Op.INDEX:
+                self._defined(value)
+                self._require_whole(value)
         for ranges, kind, value in instance.kinds:
             self._require_kind(kind, value, ranges)
         for ranges, premise in instance.premises:
@@ -143,16 +151,26 @@ class Branch:
         self.axioms.update(accepted.axioms)
         return self.record(instance.conclusion)
 
+    def _declare(self, new: Term, kind: Kind, *sources: Term) -> None:
+        """A new name, for something that exists and depends on the sources."""
+        if new.op is not Op.SYMBOL or new.args[2:] or new.data in self.algebra.context.declarations:
+            raise Rejected("a new name is needed")
+        if any(source.shape != new.shape for source in sources) or self.ranges_of(*sources) or new.free_indices:
+            raise Rejected("a new name must stand for one fixed value of the right shape")
+        self.algebra.context = self.algebra.context.declare(Declaration(new, kind))
+
+    def name(self, new: Term, value: Term) -> Form | None:
+        self._defined(value)
+        symmetric = value.shape[0] is value.shape[1] and self.knowledge.evident(eq(value, build.transpose(value)))
+        self._declare(new, Kind.SYMMETRIC if symmetric else Kind.MATRIX, value)
+        return self.record(eq(new, value))
+
     def spectral(self, w: Term, b: Term, basis: Term, values: Term) -> None:
         """For W ≻ 0 and symmetric B, some invertible V and diagonal D have VᵀWV = I and VᵀBV = D."""
         self._require(positive(w))
         self._require_kind(Kind.SYMMETRIC, b)
-        for new, kind in ((basis, Kind.INVERTIBLE), (values, Kind.DIAGONAL)):
-            if new.op is not Op.SYMBOL or new.args[2:] or new.data in self.algebra.context.declarations:
-                raise Rejected("the spectral theorem needs new names")
-            if not new.shape == w.shape == b.shape or self.ranges_of(w, b) or new.free_indices:
-                raise Rejected("the spectral theorem needs two fixed matrices of one size")
-            self.algebra.context = self.algebra.context.declare(Declaration(new, kind))
+        self._declare(basis, Kind.ORTHOGONAL if w.op is Op.IDENTITY else Kind.INVERTIBLE, w, b)
+        self._declare(values, Kind.DIAGONAL, w, b)
         for matrix, result in ((w, build.identity(w.shape[0])), (b, values)):
             self.record(eq(build.mul(build.transpose(basis), matrix, basis), result))
         self.axioms.add("spectral")
@@ -198,7 +216,7 @@ def _run(branch: Branch, steps: Any, zeros: list[Form | None], reader: Reader, l
         branch.algebra.budget.spend()
         result = None
         match step:
-            case ["index" | "known" | "congruence" | "spectral" | "attain" as rule, *numbers]:
+            case ["index" | "known" | "congruence" | "name" | "spectral" | "attain" as rule, *numbers]:
                 result = getattr(branch, rule)(*reader.terms(numbers))
             case ["axiom", str(name), *numbers]:
                 result = branch.axiom(name, *reader.terms(numbers))
@@ -253,6 +271,9 @@ def verify(certificate: Any, statement: Term, context: Context, budget: Budget |
     """Replay a certificate, and insist that it is about this statement and asks no more than this context gives."""
     accepted = replay(certificate, budget)
     same = all(context.declarations.get(name) == item for name, item in accepted.context.declarations.items())
+    if statement.op in (Op.MAX, Op.MIN):  # the context also limits where the value may be reached
+        same &= set(context.assumptions) <= set(accepted.context.assumptions)
+        same &= all(item.name in accepted.context.declarations for item in context.declarations.values() if item.moments)
     if not (same and accepted.statement is statement and set(accepted.context.assumptions) <= set(context.assumptions)):
         raise Rejected("the certificate is about another claim")
     return accepted

@@ -60,7 +60,7 @@ class _Range:
             return scalar(algebra.atom(term))
         mirror = build.make(op, [index, self.low, self.high, algebra.term(algebra.transpose(body))])
         if op is Op.SUM and mirror is not term and mirror in algebra.rank:
-            return monomial((algebra.flipped[mirror],))
+            return algebra.spread(algebra.flipped[mirror])
         return algebra.spread(algebra.letter(term, op is Op.SUM and mirror is term))
 
     def sum(self, body: Form) -> Form:

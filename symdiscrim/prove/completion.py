@@ -168,7 +168,7 @@ def _orient_scalar(prover: Prover, step: Step, lead: Term | None) -> None:
                 prover.add(prover.atoms[atom].step)
             _keep_sign(prover, scalar(prover.field.atom(atom)))
             prover.atoms[atom] = AtomRule(degree, prover.field.atom(atom) ** degree - step.form.scalar, step)
-            if degree > 1 and len(prover.field.factors(poly)) > 1:
+            if lead is SOLVE and degree > 1 and len(prover.field.factors(poly)) > 1:
                 prover.wish(against_zero(Op.NE, prover.term(Ratio(prover.field.factors(poly)[0][0]))))
             return prover.changed()
     _park(prover, step, ())

@@ -30,7 +30,7 @@ def by_squaring(prover: Prover, goal: Form, depth: int) -> Step | None:
             rest = Ratio(powers[0], goal.scalar.den)
             splits += [(goal.scalar - rest, -rest), (rest, rest - goal.scalar)]
     for u, v in splits:
-        if not (positivity.plausible(prover, scalar(u)) and positivity.plausible(prover, scalar(u * u - v * v))):
+        if not (u and v and positivity.plausible(prover, scalar(u)) and positivity.plausible(prover, scalar(u * u - v * v))):
             continue
         base = positivity.nonneg(prover, scalar(u), min(depth - 1, 2))
         if base and (squared := positivity.nonneg(prover, scalar(u * u - v * v), depth if len(roots) < 4 else depth - 1)):
@@ -82,7 +82,7 @@ def _points(prover: Prover, goal: Ratio) -> Iterator[Ratio]:
         if prover.states(scalar(scale)) & POS and all((c / scale).value for c in varying.values()):
             if nonzero.establish(prover, scale, effort=0):
                 yield _exp(prover, -whole / scale)
-                if len(goal.num) <= 6 and goal != whole and (goal / scale).den.is_one():
+                if goal != whole and any(x.op is Op.EXP for atom in logs for x in subterms(atom)):
                     yield _exp(prover, -goal / scale)
     for atom in list(varying)[:4]:
         yield from (value(atom.args[0]), UNITY / value(atom.args[0]))
@@ -95,7 +95,7 @@ def _points(prover: Prover, goal: Ratio) -> Iterator[Ratio]:
     for a, b in permutations(exps, 2):
         yield field.atom(a) / field.atom(b)
     parts = [piece.scalar for piece in pieces(prover, scalar(goal))]
-    if len(parts) <= 3 and any(atom.op in (Op.EXP, Op.DET, Op.POWER) for atom in field.atoms(goal.num)):
+    if len(parts) <= 3 and not logs and any(atom.op in (Op.EXP, Op.DET, Op.POWER) for atom in field.atoms(goal.num)):
         up = sum([part for part in parts if part.num.leading_coefficient() > 0], NOUGHT)
         if up and up != goal:
             yield up / (up - goal)
@@ -167,10 +167,20 @@ def _scales(prover: Prover, goal: Ratio, size: Term, weight: Ratio) -> list[Rati
     return found
 
 
+def _multiplies(prover: Prover, goal: Form, atom: Term) -> bool:
+    """Whether the atom is a factor of a positive term that has something else in it."""
+    for piece in pieces(prover, goal):
+        [(word, c)] = piece.terms.items()
+        if atom in prover.field.atoms(c.num) and c.num.leading_coefficient() > 0:
+            if not is_scalar(goal) or c.num.total_degree() > 1:
+                return True
+    return False
+
+
 def _traces(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
     """A psd matrix is at most its trace times the identity."""
     for atom in atoms_of(prover, goal):
-        if atom.op is Op.TRACE and len(atoms_of(prover, goal)) + len(goal.terms) > 2:
+        if atom.op is Op.TRACE and depth > 1 and _multiplies(prover, goal, atom):
             word = prover.algebra.closed[atom]
             turns = [word[k:] + word[:k] for k in range(len(word))]
             for turn in [w for w in turns if (sign := positivity.of_letters(prover, w, 0)) and sign.form == monomial(w)][:2]:
@@ -196,12 +206,12 @@ def _products(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Mov
 
 
 def moves(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
-    yield from _traces(prover, goal, depth) if library.available(prover, "trace_dominates") else ()
+    yield from _traces(prover, goal, depth) if prover.library else ()
     kinds = {part.op for atom in atoms_of(prover, goal) for part in subterms(atom)}
     if not is_scalar(goal) or not kinds & {Op.LOG, Op.EXP, Op.DET, Op.PRODUCT}:
         return
     yield from _products(prover, goal, depth)
-    yield from _matrix_tangents(prover, goal, depth) if library.available(prover, "log_det_tangent") else ()
+    yield from _matrix_tangents(prover, goal, depth) if prover.library else ()
     for ratio in list(dict.fromkeys(_points(prover, goal.scalar)))[:14]:
         if step := _tangent(prover, ratio):
             yield from hypotheses.of_step(prover, goal, step, depth)

@@ -186,6 +186,8 @@ def _split_off(prover: Prover, item: Term, whole: Ratio, factor: Ratio, k: int, 
         prover.use(signed)
     if item.op is Op.LOG and not signed:
         return False
+    if item.op is Op.LOG:
+        rest = whole * part if k < 0 else whole / part
     strict = not prover.states(scalar(factor)) & NIL
     if strict:
         known = prover.step("evident", [], [], scalar(whole), PSD)
@@ -194,7 +196,7 @@ def _split_off(prover: Prover, item: Term, whole: Ratio, factor: Ratio, k: int, 
         return False
     prover.use(other)
     if item.op is Op.LOG:
-        prover.add(prover.axiom("log_product", prover.term(part**k), prover.term(rest)), item)
+        prover.add(prover.axiom("log_product", prover.term(part), prover.term(whole if k < 0 else rest)), item)
         return True
     degree = item.args[1].data.denominator
     roots = [build.power(prover.term(value), item.args[1]) for value in (part, rest)]

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from ..kernel.field import NOUGHT, UNITY, Ratio
-from ..kernel.signs import NIL, PSD
+from ..kernel.signs import PSD
 from ..kernel.words import Form, Word, scalar
-from ..terms import ONE
+from ..terms import ONE, Op
 from . import nonzero, positivity
 from .forms import atoms_of, coefficients, is_scalar, of_word, pieces
 from .order import sandwich, scaled, trace_product
@@ -57,7 +57,8 @@ def subtracting(prover: Prover, goal: Form, known: Form, prove: Callable[[], Ste
         return scaled(prover, sign, restate(prover, step, simpler, gap)) if sign and step else None
 
     for factor in list(dict.fromkeys(_multipliers(prover, goal, simpler)))[:8]:
-        if prover.states(scalar(factor)) & PSD & ~NIL and positivity.plausible(prover, scalar(factor)):
+        modest = len(factor.num) <= 6 and not any(atom.op is Op.LOG for atom in prover.field.atoms(factor.num))
+        if positivity.nonneg(prover, scalar(factor), 0) or (modest and depth > 1 and positivity.plausible(prover, scalar(factor))):
             yield positivity.Move(simpler.scaled(factor), partial(proof, factor))
 
 
@@ -103,5 +104,5 @@ def _lifts(prover: Prover, goal: Form, fact: Step) -> Iterator[Step]:
 
 def moves(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
     for fact in list(current_facts(prover)):
-        if not fact.states & ~PSD and fact.form.terms:
+        if not fact.states & ~PSD and not all(positivity.nonneg(prover, piece, 0) for piece in pieces(prover, fact.form)):
             yield from of_step(prover, goal, fact, depth)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..kernel.matrices import columns
-from ..kernel.words import Form, monomial
+from ..kernel.words import Form
 from ..terms import ONE, Op, Term, build
 from . import completion, nonzero
 from .forms import is_inverse, joint, outer_factors
@@ -118,7 +118,7 @@ def define(prover: Prover, letter: Term) -> None:
         return
     form = algebra.normal(letter.args[0])
     completion.absorb(prover)
-    if reduce(prover, monomial((letter,)))[1]:
+    if reduce(prover, algebra.normal(letter))[1]:
         return
     right = prover.axiom("inverse", letter.args[0])
     left = prover.transposed(prover.axiom("inverse", build.transpose(letter.args[0])))
@@ -126,7 +126,8 @@ def define(prover: Prover, letter: Term) -> None:
         rest, gap = completion.simplify(prover, algebra.times(form, guess).minus(algebra.identity(form.shape[0])))
         if not rest.terms:
             back = opposite_zero(prover, prover.multiple(left, right=guess))
-            prover.queue.insert(0, (prover.total(back, gap and prover.multiple(gap, monomial((letter,)))), letter))
+            prover.weights[letter] = 1 + max(completion.order(prover, word)[0] for word in guess.terms)
+            prover.queue.insert(0, (prover.total(back, gap and prover.multiple(gap, algebra.normal(letter))), letter))
             return
     prover.add(right)
     prover.add(left)

@@ -42,10 +42,6 @@ def theorem(name: str) -> Lemma:
     return Lemma(*_stated(name), certificate)
 
 
-def available(prover: Prover, name: str) -> bool:
-    return prover.library
-
-
 def use(prover: Prover, name: str, *matrices: Term) -> Step | None:
     """A theorem of the library, with these terms for its matrices in the order of their declaration."""
     declared = [item.symbol for item in _stated(name)[1].declarations.values()]

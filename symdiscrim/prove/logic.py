@@ -118,14 +118,16 @@ def contradiction(prover: Prover) -> None:
         else:
             raise Contradiction(*[step for step in steps if step])
     for depth in range(min(prover.depth, 3) + 1):
-        for fact in reversed(list(current_facts(prover))[-8:]):
+        open_facts = [fact for fact in current_facts(prover) if prover.algebra.intrinsic.of_form(fact.form) & ~fact.states]
+        for fact in reversed(open_facts[-8 if depth < 2 else -4 :]):
             if fact.states == NONZERO:
                 step = equations.zero(prover, fact.form, thorough=prover.level < 2) if depth == 1 and prover.level < 3 else None
             else:
                 step = positivity.nonneg(prover, negated(fact.form), depth)
                 if step and not (step.strict or fact.strict):
                     if prover.once("squeezed", *fact.form.terms.items()):
-                        prover.add(prover.noted(fact.form, NIL, fact, step))
+                        prover.assumed.append(prover.noted(fact.form, NIL, fact, step))
+                        prover.add(prover.assumed[-1])
                         return contradiction(prover)
                     continue
             if step:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple
 
 from ..kernel.field import UNITY, Ratio, constant
@@ -11,7 +11,7 @@ from ..kernel.statements import against_zero
 from ..kernel.words import Form, Word, monomial, scalar
 from ..terms import ONE, Op, Term, build
 from . import completion, convexity, hypotheses, nonzero, squares, sums
-from .forms import MINUS, base_letter, is_inverse, is_root, is_scalar, key, negated, opened, pieces, size_of
+from .forms import MINUS, base_letter, is_inverse, is_root, is_scalar, items_of, key, negated, opened, pieces, size_of
 from .order import evident, plus, sandwich, scaled, sharpened, trace_product
 from .prover import Prover
 from .rewriting import current_facts, reduce, restate
@@ -36,7 +36,7 @@ def nonneg(prover: Prover, form: Form, depth: int) -> Step | None:
     tag = "sign", key(form)
     if tag in prover.proved:
         return prover.proved[tag]
-    if tag in prover.busy or prover.cache.get(tag, -1) >= depth or (is_scalar(form) and prover.states(form) == NEG):
+    if tag in prover.busy or prover.cache.get(tag, -1) >= depth or (is_scalar(form) and prover.algebra.intrinsic.of_form(form) == NEG):
         return None
     prover.busy.add(tag)
     try:
@@ -75,21 +75,33 @@ def either_sign(prover: Prover, form: Form, depth: int, strict: bool = False) ->
 
 def _search(prover: Prover, form: Form, depth: int) -> Step | None:
     prover.algebra.budget.spend(5 + size_of(form))
+    knowledge = prover.branch.knowledge
+    for item in items_of(prover, form) if knowledge.general else ():
+        if item.free_indices and prover.once("instances", item, len(knowledge.general)):
+            knowledge.instantiate(item)
     if step := evident(prover, form) or _as_fact(prover, form):
         return step
     if size_of(form) > MAX_TERMS or prover.algebra.transpose(form) != form or (depth and not plausible(prover, form)):
         return None
-    if step := _by_factors(prover, form, depth) if not _is_plain(prover, form) else _term_by_term(prover, form, depth):
+    if not _is_plain(prover, form) and (split := _factored(prover, form, depth)):
+        step = nonneg(prover, split[1], depth)
+        if depth and not step:
+            _wish_nonzero(prover, split[0].form.scalar)
+        return step and scaled(prover, split[0], step)
+    if (step := _term_by_term(prover, form, depth)) or not depth:
         return step
-    if not depth:
-        return None
     below = prover.algebra.content(form).den
     if below.is_one():
         return _by_moves(prover, form, depth)
-    sign = either_sign(prover, scalar(Ratio(below)), depth - 1)
-    factor = sign.form.scalar if sign else Ratio(below * below)
+    factor = Ratio(below * below)
     step = nonneg(prover, form.scaled(factor), depth)
-    return step and scaled(prover, prover.noted(scalar(UNITY / factor), POS, sign), step)
+    return step and scaled(prover, prover.noted(scalar(UNITY / factor), POS), step)
+
+
+def _wish_nonzero(prover: Prover, value: Ratio) -> None:
+    for factor, _ in prover.field.factors(value.num):
+        if prover.states(scalar(Ratio(factor))) & NIL:
+            prover.wish(against_zero(Op.NE, prover.term(Ratio(factor))))
 
 
 def _as_fact(prover: Prover, form: Form) -> Step | None:
@@ -113,29 +125,26 @@ def _is_plain(prover: Prover, form: Form) -> bool:
     return [k for _, k in prover.field.all_factors(content)] == [1]
 
 
-def _by_factors(prover: Prover, form: Form, depth: int) -> Step | None:
-    """The signs of all factors but the largest are found, and that one must have the sign that is left."""
+def _factored(prover: Prover, form: Form, depth: int) -> tuple[Step, Form] | None:
+    """The form as a scalar that is shown to be non-negative, times what is left."""
     content = prover.algebra.content(form)
-    odd = sorted((Ratio(f) for f, k in prover.field.all_factors(content) if k % 2), key=lambda f: len(f.num))
-    last = scalar(odd.pop()) if is_scalar(form) and odd else form.scaled(UNITY / content)
-    sign = 1 if content.num.leading_coefficient() > 0 else -1
-    needs = []
-    for factor in odd:
-        if not (step := either_sign(prover, scalar(factor), min(depth, 2))):
-            return _term_by_term(prover, form, depth)
-        needs.append(step)
-        sign *= 1 if step.form.scalar == factor else -1
-    last = last.scaled(constant(sign))
-    if not (step := nonneg(prover, last, depth)):
-        for factor, _ in prover.field.factors(content.num) if depth else ():
-            if prover.states(scalar(Ratio(factor))) & NIL and len(factor) < size_of(form):
-                prover.wish(against_zero(Op.NE, prover.term(Ratio(factor))))
+    odd = [Ratio(f) for f, k in prover.field.all_factors(content) if k % 2]
+    signs = {factor: either_sign(prover, scalar(factor), 0) for factor in odd}
+    unknown = sorted((factor for factor in odd if not signs[factor]), key=lambda factor: len(factor.num))
+    spare = int(is_scalar(form))
+    for factor in unknown:
+        if depth and sum(not signs[other] for other in unknown) > spare:
+            signs[factor] = either_sign(prover, scalar(factor), min(depth, 2))
+    rest = form.scaled(UNITY / content).scaled(constant(1 if content.num.leading_coefficient() > 0 else -1))
+    for factor, step in signs.items():
+        rest = rest.scaled(step.form.scalar / factor if step else factor)
+    word = next(iter(rest.terms))
+    known = form.terms[word] / rest.terms[word]
+    if known.value is not None:
         return None
-    word = next(iter(last.terms))
-    factor_form = scalar(form.terms[word] / last.terms[word])
-    sure = {str(need.form.scalar.num / need.form.scalar.num.leading_coefficient()) for need in needs if need.strict}
-    strict = all(str(f) in sure or not prover.states(scalar(Ratio(f))) & NIL for f, _ in prover.field.factors(factor_form.scalar.num))
-    return scaled(prover, prover.noted(factor_form, POS if strict else PSD, *needs), step)
+    sure = [factor for factor, step in signs.items() if step and step.strict]
+    strict = all(Ratio(f) in sure or not prover.states(scalar(Ratio(f))) & NIL for f, _ in prover.field.factors(known.num))
+    return prover.noted(scalar(known), POS if strict else PSD, *signs.values()), rest
 
 
 def _term_by_term(prover: Prover, form: Form, depth: int) -> Step | None:
@@ -163,7 +172,8 @@ def of_letters(prover: Prover, word: Word, depth: int) -> Step | None:
     if algebra.flip(word) != word:
         return None
     if not is_scalar(form) and (step := evident(prover, form) or _as_fact(prover, form) or _as_fact(prover, negated(form))):
-        return step
+        regular = not step.strict and len(word) == 1 and not prover.states(algebra.normal(build.det(word[0]))) & NIL
+        return prover.lazy_axiom("definite", [step.form], [step], step.form, POS) if regular else step
     if len(word) > 1:
         inner = of_letters(prover, word[1:-1], depth) if len(word) > 2 else None
         if inner is None and len(word) > 2:
@@ -213,16 +223,37 @@ def _sum(prover: Prover, item: Term) -> Step | None:
     return inner and sums.total(prover, found[0], inner)
 
 
+def _square_positive(prover: Prover, outer: Form, middle: Step | None, *needs: Step | None) -> Step:
+    algebra, inner = prover.algebra, middle.form if middle else scalar(UNITY)
+    form = scalar(algebra.trace(algebra.times(algebra.transpose(outer), inner, outer)))
+    return prover.lazy_axiom("square_positive", [outer, inner], [middle, *needs], form, POS)
+
+
+def _strictly(prover: Prover, word: Word) -> Step | None:
+    """tr(XᵀAX) for a definite A and an X that is known not to be zero."""
+    for n in range(1, len(word) // 2 + 1) if prover.algebra.flip(word) == word else ():
+        outer, inner = monomial(word[-n:]), word[n:-n]
+        facts = [fact for fact in current_facts(prover) if not fact.states & NIL and fact.form.terms.keys() == outer.terms.keys()]
+        facts = [fact for fact in facts if fact.form.terms[word[-n:]].value]
+        if facts or not prover.states(outer) & NIL:
+            middle = of_letters(prover, inner, 0) if inner else None
+            if not inner or (middle and middle.strict):
+                return _square_positive(prover, outer, middle, *facts[:1])
+    return None
+
+
 def _atom(prover: Prover, atom: Term, depth: int) -> Step | None:
     """A step about an atom, or about its negative."""
     algebra = prover.algebra
     if word := algebra.closed.get(atom):
         if word[0].shape[0] is ONE:
-            return of_letters(prover, word, depth)
+            return _strictly(prover, word) or of_letters(prover, word, depth)
         for turn in (word[k:] + word[:k] for k in range(len(word))):
             for cut in range(len(word), 0, -1):
                 if (first := of_letters(prover, turn[:cut], depth)) and cut == len(word):
-                    return trace_product(prover, first)
+                    if first.strict:
+                        return _square_positive(prover, algebra.identity(turn[0].shape[0]), first)
+                    return _strictly(prover, turn) or trace_product(prover, first)
                 if first and (second := of_letters(prover, turn[cut:], depth)):
                     return trace_product(prover, first, second)
     elif atom.op is Op.DET:
@@ -247,22 +278,25 @@ def _by_moves(prover: Prover, form: Form, depth: int) -> Step | None:
         before = after and move.prove()
         return plus(prover, before, after) if before and after else None
 
-    tried, options = {key(form)}, []
+    if step := convexity.by_squaring(prover, form, depth):
+        return step
+    options: dict[Hashable, list[Move]] = {}
+    ranking = []
     for move in _moves(prover, form, depth):
         rest = form.minus(move.form)
-        if key(rest) in tried:
-            continue
-        tried.add(key(rest))
         simpler = completion.simplify(prover, rest)[0]
         if simpler != form and plausible(prover, simpler):
             if step := finish(move, rest, 0):
                 return step
-            options.append((size_of(simpler), len(options), move, rest))
-    if step := convexity.by_squaring(prover, form, depth) or squares.by_congruence(prover, form, depth):
+            if key(simpler) not in options:
+                ranking.append((size_of(simpler), len(ranking), options.setdefault(key(simpler), [])))
+            options[key(simpler)].append(move)
+    if step := squares.by_congruence(prover, form, depth):
         return step
-    for _, _, move, rest in sorted(options)[:MAX_MOVES] if depth > 1 else ():
-        if step := finish(move, rest, depth - 1):
-            return step
+    for _, _, alike in sorted(ranking)[:MAX_MOVES] if depth > 1 else ():
+        for move in alike[:3]:
+            if step := finish(move, form.minus(move.form), depth - 1):
+                return step
     return None
 
 

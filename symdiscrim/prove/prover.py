@@ -63,12 +63,15 @@ class Prover:
         self.parked: list[WordRule] = []
         self.pairs: list[Any] = []
         self.facts: list[Step] = []  # inequalities, and what is not zero
+        self.given: list[Step] = []  # the same, before they were reduced
         self.choices: list[Term] = []  # disjunctions that hold
         self.general: list[tuple[Ranges, Term]] = []
         self.weights: dict[Term, float] = {}
         self.seen: dict[Term, None] = {}  # letters and atoms whose defining equations are known
         self.done: set[Hashable] = set()
         self.proved: dict[Hashable, Step] = {}  # signs found so far
+        self.assumed: list[Step] = []  # the equations among the hypotheses
+        self.names: dict[Term, Term] = {}  # what each new name stands for; shared by all branches
         self.supposed: list[Term] = []
         self.samples: dict[tuple[Term, ...], list[Any]] = {}  # by what is supposed; shared by all branches
         self.fresh_samples = False
@@ -187,7 +190,8 @@ class Prover:
         elif statement.op is Op.OR:
             self.choices.append(statement)
         elif statement.op in STATES and statement.args[0] is not statement.args[1]:
-            self.add(self.known(statement, *needs), solve=True)
+            self.add(step := self.known(statement, *needs), solve=True)
+            self.assumed += [step] if step.states == NIL else []
 
     def suppose(self, statement: Term, *needs: Step | None) -> None:
         """Take up a statement that holds in this branch only."""
@@ -199,11 +203,12 @@ class Prover:
             self.queue.append((step, SOLVE if solve else lead))
         elif step.states != ANY:
             self.facts.append(step)
+            self.given.append(step)
             self.changed()
 
     def fork(self) -> Prover:
         inner = copy(self)
-        for name in ("queue", "rules", "atoms", "parked", "pairs", "facts", "choices", "general", "weights", "seen", "done", "proved", "supposed"):
+        for name in ("queue", "rules", "atoms", "parked", "pairs", "facts", "choices", "general", "weights", "seen", "done", "proved", "supposed", "assumed", "given"):
             setattr(inner, name, getattr(self, name).copy())
         inner.level, inner.used, inner.wishes, inner.cache, inner.busy = self.level + 1, [], [], {}, set()
         return inner

@@ -6,8 +6,8 @@ from ..kernel import AXIOMS
 from ..kernel.field import UNITY, Ratio, constant
 from ..kernel.words import Form, Word, scalar
 from ..terms import ONE, Op, Term, build, fresh_index, substitute
-from . import completion, definitions, equations
-from .forms import base_letter, is_scalar, items_of, of_word, opened, subterms, unit_vector
+from . import completion, definitions, equations, nonzero
+from .forms import base_letter, is_inverse, is_scalar, items_of, negated, of_word, opened, subterms, unit_vector
 from .prover import Prover
 from .rewriting import inside
 
@@ -131,6 +131,12 @@ def diagonalise(prover: Prover, residue: Form) -> None:
             continue
         unit = unit_vector(prover, size, index)
         completion.simplify(prover, unit)
+        for letter in [x for x in prover.seen if is_inverse(x) and x.shape == (size, size)]:
+            column, gap = completion.simplify(prover, algebra.times(algebra.normal(letter.args[0]), unit))
+            if gap and column.terms.keys() == unit.terms.keys() and prover.once("entry", letter, index):
+                nonzero.establish(prover, next(iter(column.terms.values())), effort=2)
+                back = prover.multiple(prover.transposed(prover.axiom("inverse", build.transpose(letter.args[0]))), right=negated(unit))
+                prover.add(prover.total(prover.multiple(gap, algebra.normal(letter)), back))
         completion.complete(prover)
         for item in items:
             if inside(prover, item) or item in prover.atoms:

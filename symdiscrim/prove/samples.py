@@ -13,7 +13,7 @@ from ..kernel.words import Form, Word
 from ..refute import Screen, moods
 from ..refute.sizes import Plan
 from ..terms import Context, Op, Term, build
-from .forms import is_scalar
+from .forms import is_scalar, names_in
 from .prover import Prover
 
 _FAILURES = (Undefined, Unknown, TooLarge, OutOfBudget, ArithmeticError, LookupError)
@@ -35,6 +35,10 @@ class Sample:
         self.truths: dict[Term, bool] = {}
 
     def _place(self, prover: Prover, term: Term) -> None:
+        for name, value in prover.names.items():
+            if (name.data, ()) not in self.evaluator.values and name.data in names_in(term):
+                self._place(prover, value)
+                self.evaluator.values[name.data, ()] = self.evaluator.value(value, self.indices)
         for index in sorted(term.free_indices - self.indices.keys(), key=repr):
             low, high = prover.indices[index].args[1:] if index in prover.indices else prover.branch.knowledge.bounds[index]
             self._place(prover, build.add(low, high))
@@ -111,7 +115,7 @@ def samples(prover: Prover) -> list[Sample]:
             prover.samples[()] = [x for x in pool if all(x.satisfies(prover, fact) for fact in needed)]
         kept = [x for x in prover.samples[()] if all(x.satisfies(prover, fact) for fact in supposed)]
         if len(kept) < 3 and prover.fresh_samples and not any(fact.free_indices for fact in supposed):
-            context = prover.algebra.context.assume(*supposed)
+            context = prover.algebra.context.assume(*supposed, *[build.relation(Op.EQ, *pair) for pair in prover.names.items()])
             kept += _draw(context, problem.statement, _allowance(prover))
         prover.samples[supposed] = kept
     return prover.samples[supposed]

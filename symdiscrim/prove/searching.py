@@ -14,7 +14,7 @@ from ..kernel.matrices import MAX_ENTRYWISE
 from ..kernel.problem import Problem
 from ..kernel.statements import plain
 from ..terms import ONE, Context, Op, ShapeError, Term, build, unfold
-from . import extrema, logic, matching, spectral
+from . import extrema, logic, matching, naming, spectral
 from .prover import Contradiction, Prover
 from .steps import Script, Step
 
@@ -48,7 +48,10 @@ class Search:
     library: bool = True
 
     def run(self) -> dict[str, Any] | None:
-        self.context = self.context.needed_by(self.statement, *self.steps, *[self.witness] * bool(self.witness))
+        extras = [self.witness] if self.witness else []
+        if self.statement.op in (Op.MAX, Op.MIN):
+            extras += [item.symbol for item in self.context.declarations.values() if item.moments]
+        self.context = self.context.needed_by(self.statement, *self.steps, *extras)
         for partitions in self._partitions():
             for steps in [self.steps, ()] if self.steps else [()]:
                 try:
@@ -130,6 +133,9 @@ class Search:
                 return logic.with_cases(prover, goal, splits)
             return None
 
+        ordered = any(part.op in _ORDERS for part in goal.walk())
+        if ordered:
+            naming.name_differences(prover, goal)
         if step := spent(0.3, 2, 0):
             return step
         for lemma in self.lemmas:
@@ -137,11 +143,13 @@ class Search:
                 matching.offer(prover, lemma, goal)
         if step := spent(0.3, 2, 1):
             return step
+        with prover.limit(self.budget.steps * 0.2):
+            naming.name_differences(prover, goal)
+            naming.name_scatters(prover, self.statement)
         with prover.limit(self.budget.steps * 0.4):
             prover.depth = 3
             if step := spectral.by_eigenvalues(prover, goal):
                 return step
-        ordered = any(part.op in _ORDERS for part in goal.walk())
         if step := spent(0.7, 4 if ordered else 2, 2):
             return step
         return prover.show(goal, logic.contradiction) if prover.facts or prover.choices else None

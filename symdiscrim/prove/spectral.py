@@ -4,25 +4,28 @@ from __future__ import annotations
 
 from itertools import permutations
 
-from ..kernel.signs import POS, PSD
-from ..kernel.words import monomial
+from ..kernel.signs import POS, PSD, STATES
+from ..kernel.statements import against_zero
 from ..terms import ONE, Declaration, Kind, Op, Term, build, symbols
 from . import completion, logic, ranges
-from .forms import is_scalar, unit_vector
+from .forms import is_inverse, is_scalar, unit_vector
 from .order import sandwich
 from .prover import NOTHING, Prover
-from .rewriting import congruence
+from .rewriting import reduce
 from .steps import Step
 
 _SYMMETRIC = (Kind.SYMMETRIC, Kind.PSD, Kind.SPD)
 
 
 def _pairs(prover: Prover, goal: Term) -> list[tuple[Term, Term]]:
+    sides = [x for part in goal.walk() if part.op in STATES for x in part.args]
+    goal = build.connective(Op.AND, *[against_zero(Op.EQ, prover.term(reduce(prover, prover.algebra.normal(x))[0])) for x in sides])
     found = [x for x in symbols(goal) if not x.is_scalar and not x.free_indices and prover.algebra.context.kind(x) in _SYMMETRIC]
     if len(found) == 1:
         return [(build.identity(found[0].shape[0]), found[0])]
-    pairs = [(w, b) for w, b in permutations(found, 2) if w.shape == b.shape and prover.states(monomial((w,))) == POS]
-    return pairs[:1] if len(found) == 2 else []
+    pairs = [(w, b) for w, b in permutations(found, 2) if w.shape == b.shape and logic.establish(prover, against_zero(Op.SUCC, w))]
+    inverted = {x.args[0] for x in goal.walk() if is_inverse(x)}
+    return sorted(pairs, key=lambda pair: pair[0] not in inverted)[:1] if len(found) == 2 else []
 
 
 def by_eigenvalues(prover: Prover, goal: Term) -> Step | None:
@@ -35,7 +38,7 @@ def _diagonalised(prover: Prover, goal: Term, w: Term, b: Term) -> Step | None:
     algebra, size = prover.algebra, w.shape[0]
     tag = "'" * len(algebra.context.declarations)
     basis, values = build.symbol("V" + tag, w.shape), build.symbol("D" + tag, w.shape)
-    algebra.context = algebra.context.declare(Declaration(basis, Kind.INVERTIBLE), Declaration(values, Kind.DIAGONAL))
+    algebra.context = algebra.context.declare(Declaration(basis, Kind.ORTHOGONAL if w.op is Op.IDENTITY else Kind.INVERTIBLE), Declaration(values, Kind.DIAGONAL))
     prover.used.append(prover.step("spectral", [w, b, basis, values], [], NOTHING))
     prover.fresh_samples, prover.library = True, False
     index = prover.generic(ONE, size, frozenset())
@@ -55,12 +58,6 @@ def _diagonalised(prover: Prover, goal: Term, w: Term, b: Term) -> Step | None:
         prover.suppose(equation)
     completion.simplify(prover, algebra.normal(build.mul(values, build.unit(size, index))))
     completion.complete(prover)
-    if w.op is Op.IDENTITY:
-        prover.add(prover.axiom("det_product", build.transpose(basis), basis))
-
-        product = build.mul(build.transpose(basis), basis)
-        unit = prover.known(build.relation(Op.EQ, product, build.identity(size)))
-        prover.add(congruence(prover, build.det(product), [algebra.identity(size)], [unit]))
     logic.learn_signs(prover)
     for side in [part for part in goal.walk() if part.is_statement and part.args and not part.args[0].is_statement]:
         for _ in range(2):

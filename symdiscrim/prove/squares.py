@@ -250,33 +250,44 @@ def moves(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
         yield from source(prover, goal.scalar, depth)
 
 
+def _undoable(prover: Prover, word: Word) -> bool:
+    return is_inverse(base_letter(word[-1])) or (len(word) > 1 and bool(completion.inverse_letter(prover, word[-1])))
+
+
 def by_congruence(prover: Prover, goal: Form, depth: int) -> Step | None:
     """With K the inverse of C, the goal is Kᵀ(Cᵀ goal C)K."""
     algebra = prover.algebra
     if is_scalar(goal) or depth < 2:
         return None
-    for letter in list({word[-1]: 0 for word in goal.terms if word and is_inverse(base_letter(word[-1]))})[:2]:
+    for letter in list({word[-1]: 0 for word in goal.terms if word and _undoable(prover, word)})[:2]:
         matrix = inverses.inverse_of(prover, monomial((letter,)))
         inner = completion.simplify(prover, algebra.times(algebra.transpose(matrix), goal, matrix))[0]
         if step := positivity.nonneg(prover, inner, depth - 1):
             outer = sandwich(prover, monomial((letter,)), step)
 
+            if outer.form == goal:
+                return outer
             if gap := equations.zero(prover, outer.form.minus(goal), thorough=False):
                 return restate(prover, outer, goal, gap)
     return None
 
 
+def _is_quadratic(prover: Prover, form: Form) -> bool:
+    """Whether each term of a scalar has an inner product or a sum in it."""
+    terms = prover.field.monomials(form.scalar.num) if is_scalar(form) else []
+    return bool(terms) and all(any(x in prover.algebra.closed or x.op is Op.SUM for x, _ in m) for _, m in terms)
+
+
 def vanish(prover: Prover, residue: Form) -> None:
     """Where a sum of non-negative terms is zero, each of them is."""
-    zeros = [rule.step for rule in prover.atoms.values()] + [rule.step for rule in prover.parked]
-    zeros += [rule.step for rule in prover.rules.values() if prover.algebra.transpose(rule.step.form) == rule.step.form]
-    for zero in zeros[-12:]:
-        if not prover.once("vanish", zero):
+    derived = [rule.step for rule in [*prover.atoms.values(), *prover.parked] if _is_quadratic(prover, rule.step.form)]
+    for zero in [*prover.assumed, *derived[-8:]]:
+        if prover.algebra.transpose(zero.form) != zero.form or not prover.once("vanish", *zero.form.terms.items()):
             continue
         bare = prover.fork()
         bare.level, bare.rules, bare.atoms, bare.parked, bare.pairs, bare.seen = prover.level, {}, {}, [], [], {}
         bare.proved, bare.done, bare.used, bare.supposed = {}, set(), prover.used, []
-        bare.facts = [fact for fact in prover.facts if fact.states & ~PSD == 0]
+        bare.facts, bare.library, bare.fresh_samples = [fact for fact in prover.given if not fact.states & ~PSD], False, False
         with prover.limit(4000):
             if step := positivity.either_sign(bare, zero.form, 2):
                 _each_vanishes(prover, step, zero)
