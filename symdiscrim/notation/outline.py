@@ -42,6 +42,7 @@ class Outline:
     signs: list[Token] = field(default_factory=list)
     sides: list[Span] = field(default_factory=list)
     summands: list[Summand] = field(default_factory=list)
+    sums: list[tuple[Span, str]] = field(default_factory=list)  # each summation sign with its limits, and its index
 
 
 def outline(text: str) -> Outline:
@@ -103,6 +104,8 @@ def _factor(cursor: Cursor, found: Outline) -> Factor | None:
     if written is None:
         written = Written(head, False, False)
         scan_scripts(cursor, written)
+    if head == r"\sum" and written.sub and cursor.texts(written.sub):
+        found.sums.append((cursor.since(start), cursor.texts(written.sub)[0]))
     is_derivative = head == r"\frac" and r"\partial" in cursor.texts(contents[1])
     if head in _PREFIXES or head in known.INFIXES or is_derivative:
         return None

@@ -51,6 +51,9 @@ class Decision:
             verdict = self._first_of(self._try_points, self._search_briefly, self._try_all_points)
         except OutOfTime:
             return Verdict(Status.UNDECIDED, "the time limit was reached; allow more with the timeout option")
+        except Exception as error:
+            # One claim must not stop the check of a whole document.
+            return Verdict(Status.UNDECIDED, _failure("search for a counterexample", error))
         try:
             verdict = verdict if verdict is not None else self._search(FULL_SEARCH)
         except OutOfTime:
@@ -92,7 +95,7 @@ class Decision:
             return None
         except Exception as error:
             # The search is not trusted, so that its failure costs a proof but not the verdict.
-            self.notes.append(f"the proof search failed, which is a bug: {type(error).__name__}: {error}")
+            self.notes.append(_failure("proof search", error))
             return None
         findings = self.refuter.findings if self.refuter.findings.witness else self.refuter.witness()
         if findings.counterexample:
@@ -126,6 +129,10 @@ class Decision:
         trials = f"{findings.trials} exact trial{'s' * (findings.trials != 1)}"
         message = f"no proof was found, and no counterexample in {trials}{_sizes_in_words(findings)}"
         return Verdict(Status.TESTED, message, notes=tuple(dict.fromkeys(self.notes)))
+
+
+def _failure(what: str, error: Exception) -> str:
+    return f"the {what} failed, which is a bug: {type(error).__name__}: {error}"
 
 
 def _sizes_in_words(findings: Findings) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
-from itertools import islice, pairwise
+from itertools import chain, islice, pairwise
 
 from ..budget import Budget, OutOfBudget
 from ..exact import Point, Truth, truth
@@ -57,19 +57,19 @@ def _candidates(verdict: Verdict, context: Context) -> Iterator[str]:
     if statement and verdict.example and (figure := rounded_figure(statement, verdict.example)):
         yield slips.edited((slips.outline.sides[-1], figure))
         return
+    edits = [slips.orders(), slips.transposes(), slips.powers(), slips.moved_transposes(), slips.extras()]
     if statement:
-        yield from slips.signs()
-        yield from slips.constants()
-        yield from slips.cross_terms()
-    yield from slips.orders()
-    yield from slips.transposes()
-    yield from slips.weights() if statement else ()
-    yield from slips.powers()
-    yield from slips.moved_transposes()
-    yield from slips.extras()
+        edits = [slips.signs(), slips.constants(), slips.cross_terms(), slips.averages(), slips.weights(), *edits]
     if statement and statement.op in (Op.EQ, Op.IFF, Op.MAX, Op.MIN):
-        yield from slips.lost_minus_signs()
-    yield from completions(slips, verdict)
+        edits.append(slips.lost_minus_signs())
+    left_side, later = verdict.claim[: slips.outline.sides[-1][0]], []
+    for text in chain(*edits, completions(slips, verdict)):
+        # The left side is what the author set out to work on, so it is changed last.
+        if statement and not text.startswith(left_side):
+            later.append(text)
+        else:
+            yield text
+    yield from later
     if statement is None or statement.op is Op.EQ:
         yield from slips.wrappings()
         yield from slips.names()
@@ -114,7 +114,9 @@ def _dodges(candidate: Term, original: Term, point: Point, context: Context, bud
 
 
 def _names(term: Term) -> set[str]:
-    return {item.data for item in term.walk() if item.op in (Op.SYMBOL, Op.NAMED)}
+    """Those that are written out, not those behind a definition."""
+    own = {term.data} if term.op in (Op.SYMBOL, Op.NAMED) else set()
+    return own.union(*map(_names, term.args[1:] if term.op is Op.NAMED else term.args))
 
 
 def _proved(statement: Term, context: Context, budget: Budget) -> bool | None:

@@ -92,6 +92,12 @@ def completions(slips: Slips, verdict: Verdict) -> Iterator[str]:
     yield from _missing_terms(slips, statement, gap, example)
 
 
+def _without_coefficient(term: Term) -> Term:
+    if term.op is Op.NEG or (term.op is Op.MUL and term.args[0].op is Op.NUMBER):
+        return _without_coefficient(term.args[-1])
+    return term
+
+
 def _likely_terms(statement: Term, context: Context) -> list[Term]:
     """Parts of the claim and of its definitions, and short products of its names, that have its shape."""
     parts = [item for item in statement.walk() if item.op not in (Op.ADD, Op.NEG, Op.NUMBER) and not item.is_statement]
@@ -107,10 +113,7 @@ def _likely_terms(statement: Term, context: Context) -> list[Term]:
                 products += [both, build.trace(both)] if both.shape[0] is both.shape[1] is not ONE else [both]
     fitting = (item for item in dict.fromkeys(parts + products) if item.shape == statement.args[0].shape)
     right = statement.args[1]
-    there = {
-        *statement.args,
-        *[item.args[0] if item.op is Op.NEG else item for item in right.args if right.op is Op.ADD],
-    }
+    there = {*statement.args, *map(_without_coefficient, right.args if right.op is Op.ADD else [right])}
     return [item for item in fitting if item.free_indices <= statement.free_indices and item not in there]
 
 
@@ -125,5 +128,5 @@ def _missing_terms(slips: Slips, statement: Term, gap: Entries, example: Example
     endings = [terms[tuple(gap)]] if tuple(gap) in terms else []
     for first, text in terms.items():
         rest = tuple(x - y for x, y in zip(gap, first, strict=True))
-        endings += [text + terms[rest]] if rest in terms else []
+        endings += [text + terms[rest]] if rest in terms and rest != first else []
     yield from (slips.edited(((end, end), ending)) for ending in endings[:MAX_SUGGESTIONS])

@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import combinations, pairwise
+from itertools import combinations, pairwise, product
 
-from ..notation import NotationError, Span, outline, read_term
+from ..notation import NotationError, Span, UndeclaredName, outline, read_term, to_latex
 from ..notation.outline import Factor, Summand
-from ..terms import Context, Kind
+from ..terms import Context, Kind, build
 
 _TRANSPOSES = (["T"], ["t"], [r"\top"], ["'"])
 _OTHER_SIGNS = {
@@ -63,6 +63,7 @@ class Slips:
             if not new:
                 after = after.lstrip() if before[-1:] in " ({-" else after
             # A command must not run into the letter after it.
+            after = after.lstrip(" ") if new.endswith(" ") else after
             for piece in (new, after):
                 before += " " * bool(piece[:1].isalpha() and re.search(r"\\[A-Za-z]+$", before[-30:])) + piece
             text = before
@@ -108,8 +109,8 @@ class Slips:
     def _is_array(self, text: str) -> bool:
         try:
             return not read_term(text, self.context).is_scalar
-        except NotationError:
-            return True
+        except NotationError as error:
+            return not isinstance(error, UndeclaredName)  # which here is the index of a sum
 
     def _arrays(self, factors: list[Factor]) -> list[Factor]:
         return [factor for factor in factors if not factor.head.isdigit() and self.is_array(self.at(factor.base))]
@@ -168,7 +169,7 @@ class Slips:
                     symmetrised = f"({square} + {self._transposed(arrays[-2])})"
                     yield self.edited((two.span, ""), (arrays[-2].span, symmetrised))
                 sign = summand.sign.text if summand.sign else "+"
-                for mirror in (self._transposed, lambda factor: self.at(factor.span)):
+                for mirror in (lambda factor: self.at(factor.span), self._transposed):
                     yield self.edited((summand.span, f"{once} {sign} {' '.join(map(mirror, reversed(rest)))}"))
 
     def extras(self) -> Iterator[str]:
@@ -232,6 +233,31 @@ class Slips:
                 yield from (self.scaled(summand, count), self.scaled(summand, "1", count))
                 if summand.first and summand.sign:
                     yield self.edited((summand.sign.span, f"(-1)^{{{count}}} "))
+
+    def averages(self) -> Iterator[str]:
+        """A plain sum or mean over the groups, where a weighted one was needed."""
+        context = self.context
+        families = [item for item in context.declarations.values() if item.symbol.is_scalar and len(item.ranges) == 1]
+        totals = [
+            label
+            for label, item in context.definitions.items()
+            if item.body and item.body.is_scalar and "#" not in label
+        ]
+        for ((start, end), index), family in product(self.outline.sums[:4], families[:3]):
+            weight = to_latex(family.at([build.index(index)]))
+            yield self.edited(((end, end), f" {weight} "))
+            before = [
+                item
+                for item in self.factors
+                if item.head == r"\frac" and not self.text[item.span[1] : start].strip() and item.span[1] <= start
+            ]
+            if not before:
+                continue
+            groups = to_latex(family.ranges[0].high)
+            yield self.edited((before[0].span, ""), ((end, end), f" {weight} "))
+            for total in [*totals[:2], *self.counts[:3], f"{self.at((start, end))} {weight}"]:
+                for above, below in ((weight, total), (f"({weight} - 1)", f"{total} - {groups}")):
+                    yield self.edited((before[0].span, fraction("1", below)), ((end, end), f" {above} "))
 
 
 def fraction(above: str, below: str) -> str:

@@ -92,12 +92,12 @@ def test_control_characters_do_not_reach_the_terminal(capsys):
 
 
 def test_annotations_and_the_html_report_keep_text_as_text(capsys):
-    Path("a,b.md").write_text(NOTES + "\n$$A = -A \\tag{<script>}$$\n")
+    Path("a,b.md").write_text(NOTES + "\n$$A = -A \\tag{<b>}$$\n")
     main(["check", "a,b.md", "--github", "--html", "report.html"])
     assert "::error file=a%2Cb.md,line=6,col=20,title=refuted::the two sides differ%0A" in capsys.readouterr().out
     page = Path("report.html").read_text(encoding="utf-8")
-    assert "&lt;script&gt;" in page
-    assert "<script" not in page
+    assert "&lt;b&gt;" in page
+    assert "<b>" not in page
 
 
 def test_a_saved_certificate_is_replayed_and_shows_its_claim(capsys):

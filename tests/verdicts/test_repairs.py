@@ -36,11 +36,21 @@ def test_a_slip_is_repaired_in_the_author_s_spelling(slip, repair):
     assert sd.check(slip, CONTEXT).repairs == [repair]
 
 
-@pytest.mark.parametrize("claim", ["A B = B A", "x = y", "a + b = a - b", "x^T y = 0"])
+@pytest.mark.parametrize("claim", ["A B = B A", "x = y", "x + y = x - 3 y", "x^T y = 0"])
 def test_no_repair_is_true_only_by_saying_nothing(claim):
     verdict = sd.check(claim, CONTEXT)
     assert verdict.status == "refuted"
     assert verdict.repairs == []
+
+
+def test_a_plain_mean_of_group_means_gets_its_weights():
+    context = [
+        "let x_{gi}: real for g in 1..G, i in 1..n_g",
+        r"define n = \sum_g n_g",
+        r"define m_g = \frac{1}{n_g} \sum_i x_{gi}",
+        r"define m = \frac{1}{n} \sum_g \sum_i x_{gi}",
+    ]
+    assert sd.check(r"m = \frac{1}{G} \sum_g m_g", context).repairs == [r"m = \frac{1}{n} \sum_g n_g m_g"]
 
 
 def test_the_weakest_sufficient_kind_is_offered():
