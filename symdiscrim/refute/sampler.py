@@ -135,13 +135,13 @@ class Sampler:
 
     def _unconstrained(self, counts: Mapping[Member, Value], mood: Mood, budget: Budget) -> Draft | None:
         values = {**counts, **self._values(counts, mood, budget)}
-        indices = self._indices(Evaluator(Point(counts), self.context, budget)) if self.free else {}
+        indices = self._indices(Evaluator(Point(counts), self.context, budget), mood) if self.free else {}
         return None if indices is None else Draft(self.context, budget, values, indices, self.rng.randrange(30))
 
-    def _indices(self, at: Evaluator) -> Indices | None:
+    def _indices(self, at: Evaluator, mood: Mood) -> Indices | None:
         ranged = {item.value for item in self.ranges}
         loose = {index: self.rng.randint(1, 2) for index in sorted(self.free - ranged, key=repr)}
-        options = list(islice(at.instances(self.free, self.ranges, loose), 200))
+        options = list(islice(at.instances(self.free, self.ranges, loose), 2 if mood.outlier else 200))
         pair = self.rng.choices(options, k=2) if options else []
         return max(pair, key=lambda item: len(set(item.values())), default=None)
 
@@ -166,7 +166,7 @@ class Sampler:
                     value = echo if has_kind(echo, kind) else value
                 alike.append(value)
                 family[member] = value
-            values |= self._patterned(family, declaration, mood) if mood.one_hot or mood.ordered else family
+            values |= self._patterned(family, declaration, mood)
         return values
 
     def _patterned(self, family: dict[Member, Value], declaration: Declaration, mood: Mood) -> dict[Member, Value]:
@@ -182,6 +182,9 @@ class Sampler:
             return {member: fmpq(int(member in hot)) for member in family}
         if mood.one_hot and declaration.kind is Kind.MATRIX and not scalar and rng.random() < 0.6:
             return {member: _indicator_matrix(item.nrows(), item.ncols(), rng) for member, item in family.items()}
+        if mood.outlier and len(family) > 1 and not any(size.free_indices for size in declaration.symbol.shape):
+            others = list(family)[1:]
+            return family | dict.fromkeys(others, family[others[0]])
         if mood.ordered and scalar:
             return dict(zip(family, sorted(family.values(), reverse=True), strict=True))
         return family
