@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 from ..notation import Name, NotationError, read_context
 from ..terms import Context
-from ..verdicts import Status, Verdict
 from .extract import ContextLine
 from .judging import Judge
-from .outcomes import Clash, Outcome, Passed
+from .outcomes import Clash, Passed, is_alarm
 from .page import Line, Naming
 from .plans import Plan, Planner
 from .reader import Document
@@ -68,12 +67,6 @@ def _judged(document: Document, guesses: list[Guess], timeout: float) -> Judge:
     return judge
 
 
-def _is_alarm(outcome: Outcome) -> bool:
-    return isinstance(outcome, Clash) or (
-        isinstance(outcome, Verdict) and outcome.status in (Status.REFUTED, Status.INVALID)
-    )
-
-
 def inferred_context(document: Document, timeout: float = 10) -> list[Guess]:
     """The context lines that were guessed for a document.
 
@@ -93,7 +86,7 @@ def inferred_context(document: Document, timeout: float = 10) -> list[Guess]:
         judge = _judged(document, guesses, timeout)
         for (line, link), outcome in judge.outcomes.items():
             old = before.get((line.position, link), Passed("condition"))
-            if _is_alarm(outcome) and not _is_alarm(old) and (isinstance(old, Passed) or not conditions_only):
+            if is_alarm(outcome) and not is_alarm(old) and (isinstance(old, Passed) or not conditions_only):
                 guess = Guess(f"given {line.chain.link(link)}", judge.page.place(line, link))
                 guesses += [guess] if all(other.text != guess.text for other in guesses) else []
     return guesses

@@ -39,6 +39,7 @@ EQUAL_SIZES = _cue(r"(equal|same)\W+(\w+\W+){0,2}(size|number|weight|prior)|bala
 UNIT_LENGTH = _cue(r"unit (length|norm|vector)|orthonormal|normali[sz]ed|centred|centered|zero.mean|whiten|spher")
 CONSTANT = _cue(r"constant|independent of|not depend|free of")
 INDICATOR = _cue(r"indicator|one-hot|1-of-|dummy|one-of-")
+DIMENSION = _cue(r"[- ]*(dimension|variate|vector\b|(\w+ )?(features|measurements|variables|predictors|attributes))")
 OVERALL = _cue(r"\b(grand|overall|total|global)\b")
 MAXIMISED = _cue(r"maximi[sz]")
 

@@ -169,7 +169,7 @@ class Inferred:
         error = self.inquiry.obstacle
         if isinstance(error, IllShaped) and not cues.DENIED.search(self.line.prose):
             planner = self.inquiry.planner()
-            needs_proof = not self._looks_imposed
+            needs_proof = not self._looks_imposed or self._is_rearrangement()
             repair = mended(planner, self.question.text, self._mended_trial, self.bare) if needs_proof else None
             if repair:
                 return self._ill_shaped(error, repair)

@@ -90,7 +90,7 @@ class Inquiry:
         for _ in range(MAX_REPLANS):
             try:
                 trials = (
-                    self.attempt(planner, plan, premises) for plan in (planner.rivals() if rivals else planner.plans())
+                    self.attempt(planner, plan, premises) for plan in (planner.rivals() if rivals else planner.light_plans() if premises else planner.plans())
                 )
                 return next((trial for trial in trials if trial and trial.holds), None)
             except BadDefinition as bad:
@@ -234,7 +234,8 @@ class Inquiry:
             ):
                 edits = [slips.signs(), slips.constants(), slips.lost_minus_signs()] * scales + edits
                 edits += [slips.cross_terms(), slips.transposes(), slips.moved_transposes()]
-                edits += [slips.weights(), slips.orders()] * self.is_balanced(trial)
+                edits += [_with_sums(slips, setting.readings[0].term)]
+                edits += [slips.weights(), slips.orders(), _other_divisors(slips)] * self.is_balanced(trial)
             for text in dict.fromkeys(chain(*edits)):
                 spent += len(text)
                 if spent > MAX_EDITED_CHARACTERS:
@@ -264,6 +265,22 @@ class Inquiry:
         findings = Refuter(statement.term, statement.context, self.budget).witness()
         beyond_scalars = all(max(tried) > 1 for tried in findings.sizes.values())
         return findings.witness is not None and findings.counterexample is None and beyond_scalars
+
+
+def _with_sums(slips: Slips, claim: Term) -> Iterator[str]:
+    """A sum before the terms of one side that have a stranded index, or before one of them."""
+    for index in sorted(item.data for item in claim.free_indices):
+        terms = [item for item in slips.summands if re.search(rf"[_(,{{]{re.escape(index)}|{re.escape(index)}\}}", slips.at(item.span))]
+        whole_sides = [[item for item in terms if item.side == side] for side in (1, 0)]
+        for chosen in filter(None, [*whole_sides, *[[item] for item in terms]]):
+            yield slips.edited(*[((item.span[0], item.span[0]), rf"\sum_{{{index}}} ") for item in chosen])
+
+
+def _other_divisors(slips: Slips) -> Iterator[str]:
+    """One count for another, such as the number of cases for that of classes."""
+    counts = [factor for factor in slips.factors if slips.at(factor.span) in slips.counts]
+    others = [*slips.counts, *[label for label in slips.context.definitions if label in ("n", "N")]]
+    return (slips.edited((factor.span, other)) for factor in counts for other in others)
 
 
 def _limits(term: Term) -> list[Term]:

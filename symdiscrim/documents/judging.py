@@ -20,7 +20,7 @@ from .files import Unreadable
 from .inferred import Inferred
 from .inquiry import Premise
 from .mentions import mentions, tidy
-from .outcomes import ROUNDED, Clash, Outcome, Passed
+from .outcomes import ROUNDED, Clash, Outcome, Passed, is_alarm
 from .page import MAX_INFERRED, Line, Page
 from .plans import Planner
 from .questions import Question, best_argument, question_of
@@ -31,6 +31,8 @@ from .standards import Standards
 
 if TYPE_CHECKING:
     from .worked import Examples
+
+BUG = "checking it failed, which is a bug"
 
 _SUM_FOR_SIGMA = re.compile(r"\\sum(?:_\w|_\{\w+\})?\^\{-1\}")
 _IFF = re.compile(r"iff|eftright|⇔|⟺")
@@ -161,6 +163,8 @@ class Judge:
                 outcome = self._link(line, link)
             except (OutOfBudget, TooLarge, ShapeError, BadDefinition) as error:
                 outcome = Verdict(Status.UNDECIDED, str(error), chain.link(link))
+            except Exception as error:  # One formula must not cost the reader the rest of the page.
+                outcome = Verdict(Status.UNDECIDED, f"{BUG}: {type(error).__name__}: {error}", chain.link(link))
             self._record(line, link, self.page.place(line, link), chain.link(link), outcome)
         verdicts = [self.outcomes.get((line, link)) for link in range(len(chain.signs))]
         links = [item for item in verdicts if isinstance(item, Verdict) and not item.guesses]
@@ -169,6 +173,9 @@ class Judge:
 
     def _record(self, line: Line, link: int, place: Place, claim: str, outcome: Outcome) -> None:
         self.outcomes[line, link] = outcome
+        if is_alarm(outcome):  # what follows a faulty step is no formula for the name at the head of the chain
+            later = {side.text for side in line.sides[link + 1 :]}
+            self.page.unusable.update(naming for naming in line.namings if naming.body in later and not naming.is_first)
         if isinstance(outcome, Passed):
             self.report.passed_over.append(PassedOver(place, claim, outcome.reason, outcome.detail))
             return

@@ -15,6 +15,7 @@ _DROPPED = re.compile(
     r"|\\(?:nonumber|notag|(?:display|text)style|qedhere|qed|xspace|ensuremath|allowbreak|displaybreak|small|large|Large"
     r"|footnotesize|normalsize|pause|hfill|checkmark|blacksquare|square|protect|lefteqn|MoveEqLeft)(?![A-Za-z])"
 )
+_BOLD_MATH = re.compile(r"\\(?:[mh]box|text)\s*\{\s*\\boldmath\s*\{?\$([^$]{1,80})\$(?:\s*\}(?=\s*\}))?\s*\}")
 _DEFINING = r"def|\\Delta|\\triangle"
 _DECORATED = re.compile(rf"\\(?:overset|stackrel|underset)\s*({_GROUP})\s*(?:\{{\s*(=|\\[a-zA-Z]+)\s*\}}|(=))")
 _DECISION = re.compile(
@@ -90,6 +91,7 @@ def _plain_sign(match: re.Match[str]) -> str:
 class _Cutter:
     def __init__(self, content: Located) -> None:
         content = content.sub(_DROPPED, lambda match: "\\\\" if match[0].startswith("\\\\") else " ")
+        content = content.sub(_BOLD_MATH, lambda match: rf"\boldsymbol{{{match[1]}}}")
         self.content = content.sub(_DECISION, "\\gtrless ").sub(_DECORATED, _plain_sign)
         self.tokens = list(_TOKEN.finditer(self.content.text))
         self.partner: dict[int, int] = {}

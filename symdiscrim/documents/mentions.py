@@ -10,7 +10,7 @@ from ..notation.cursor import Cursor
 from ..notation.errors import NotationError
 from ..notation.names import Name, Written, flatten, is_label, letter_run, scan_name
 from ..notation.spellings import OPERATOR_WORDS
-from ..notation.tokens import Token, tokenize
+from ..notation.tokens import Kind, Token, tokenize
 
 _TRANSPOSES = {("T",), ("t",), ("\\top",), ("'",), ("-", "T")}
 _OPENERS, _CLOSERS = ("(", "[", "{", "\\{"), (")", "]", "}", "\\}")
@@ -39,11 +39,23 @@ def _spelled(token: Token, in_subscript: bool) -> str:
     return token.text.replace("{array}", "{matrix}").replace("\\mid", "|")
 
 
+def _without_idle_braces(tokens: list[Token]) -> list[Token]:
+    r"""Braces round one letter, as in {\bf x}, mean nothing unless they hold an argument or a script."""
+    kept: list[Token] = []
+    for token in tokens:
+        kept.append(token)
+        if len(kept) > 2 and (kept[-3].text, kept[-2].kind, token.text) == ("{", Kind.LETTER, "}"):
+            before = kept[-4] if len(kept) > 3 else None
+            if before is None or before.kind is not Kind.MARK or before.text in "([+-=,|)]/'" or before.text == "\\mid":
+                kept[-3:] = [kept[-2]]
+    return kept
+
+
 @lru_cache(maxsize=8192)
 def tidy(text: str) -> str:
     """One spelling of a formula, with no typography left. Text that cannot be read is given back as it is."""
     try:
-        tokens = tokenize(text)
+        tokens = _without_idle_braces(tokenize(text))
     except NotationError:
         return text
     pieces: list[str] = []

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from ..verdicts import Verdict
+from ..verdicts import Status, Verdict
 from .results import Place, Reason
 
 
@@ -25,3 +25,9 @@ class Clash:
 Outcome = Verdict | Passed | Clash
 
 ROUNDED = Passed("rounded", "it is off by no more than the rounding of its figures allows")
+
+
+def is_alarm(outcome: Outcome | None) -> bool:
+    if isinstance(outcome, Verdict):
+        return outcome.status in (Status.REFUTED, Status.INVALID)
+    return isinstance(outcome, Clash)

@@ -166,6 +166,7 @@ class Page:
         for line, sides in zip(self.lines, texts, strict=True):
             line.sides = [_without_constant(text, named, line) for text in sides]
         self.vocabulary = Vocabulary([side.text for line in self.lines for side in line.sides], sample, distinct)
+        self.vocabulary.speaks_of_priors = any("prior" in line.gap + line.passage.formula.after for line in self.lines)
         for line in self.lines:
             self._survey(line)
         for find in (self._leading_names, self._trailing_name):
@@ -206,6 +207,8 @@ class Page:
             if (spectral := _SPECTRAL.fullmatch(side.text)) and line.sides[0].name:
                 for part, words in zip(mentions(spectral[0]), (" orthogonal", " positive definite"), strict=False):
                     vocabulary.evidence[vocabulary.key(part.name)].words += words
+        if re.fullmatch("[A-Za-z]", line.sides[-1].text) and cues.DIMENSION.match(formula.after):
+            vocabulary.state_dimension(line.sides[-1].text)
         size = re.fullmatch(r"\(?(\w)\\times ?(\w)\)?", line.sides[0].text)
         if size and not line.chain.signs:
             before, after = self.lines[line.position - 1], self.lines[(line.position + 1) % len(self.lines)]

@@ -167,12 +167,12 @@ class Planner:
         sample = self.vocabulary.sample
         return any(head.high in ("", sample.total) or sample.class_of(head) for head in binders(naming.body))
 
-    def grown(self, plan: Plan, *, needed: bool = False, estimates: bool = True, later: bool = False) -> Plan:
+    def grown(self, plan: Plan, *, needed: bool = False, estimates: bool = True, later: bool = False, functions_only: bool = False) -> Plan:
         """Unfold more: only what the sides do not share if `needed`, or else all there is."""
         stuck: set[Name] = set()
         while True:
             sides = [set(self.free([text], plan)) for text in self.texts]
-            shared = set.intersection(*sides) if needed else set()
+            shared = set.intersection(*sides) if needed else set().union(*sides) if functions_only else set()
             options = {
                 name: [
                     naming
@@ -266,7 +266,7 @@ class Planner:
         """Readings of the claim with the definitions in force, each stronger than the last."""
         needed = self.grown(Plan(), needed=True)
         most = self.grown(needed, estimates=False)
-        every = self.grown(most)
+        every = self.grown(needed)
         seen: list[Plan] = []
         for plan in (needed, self.with_total(needed), most, self.conventional(most), every, self.conventional(every)):
             if plan not in seen:
@@ -275,6 +275,11 @@ class Planner:
         texts = " ".join([*self.texts, *[naming.body for naming in seen[-1].namings.values()]])
         if re.search(r"_2|_0", texts) and ("\\sum" in texts or seen[-1].assumptions):
             yield from (replace(plan, two_classes=True) for plan in seen)
+
+    def light_plans(self) -> Iterator[Plan]:
+        """Readings for a row that follows from another: it seldom needs a definition, and never one from the data."""
+        yield self.grown(Plan(), functions_only=True)
+        yield self.with_total(self.grown(Plan(), estimates=False))
 
     def rivals(self) -> Iterator[Plan]:
         """Readings with other formulas for a name: older ones, and those that the page gives only later."""

@@ -191,6 +191,9 @@ class Stage:
         defines = []
         for naming, body in zip(self.namings, bodies, strict=True):
             head = self.sample.by_class(naming.head, self.vocabulary.is_case) if self.by_class else naming.head
+            rows, cols = self.vocabulary.shape(self.vocabulary.key(naming.name))
+            if rows == cols != "1" and all(shapes.get(self.vocabulary.key(m.name)) == SCALAR for m in mentions(body)):
+                body = re.sub(r"(?<![A-Za-z\\])(I\}?)(?![_A-Za-z}])", rf"\1_{rows}", body)
             defines.append((f"define {head} = " + (rf"\sqrt{{{body}}}" if naming.squared else body), naming))
         assumes = [(f"assume {text}", None) for text in self.rendered[1 : 1 + len(self.assumptions)]]
         return [*lets, *defines, *extra, *assumes]

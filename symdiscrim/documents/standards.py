@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cached_property
 
 from ..budget import OutOfBudget
 from ..notation import IllShaped, Name, NotationError, outline, read_name
@@ -15,6 +16,7 @@ from .mentions import letter_of, mentions
 from .normal_forms import NormalForm, normal_form
 from .page import Line, Naming, Page, Side
 from .plans import Plan, Planner
+from .probabilities import POSTERIOR
 from .questions import best_argument
 from .results import Notice
 from .setting import BadDefinition, Setting, Stage, shape_of, without_roots
@@ -32,7 +34,15 @@ class Standards:
         self.warnings: dict[Line, Notice] = {}
         self.faulted: dict[Naming, Notice] = {}
         self._seen: set[Naming] = set()
-        self._priors_since: int | None = None  # the first chain that weighs a density by its prior
+
+    @cached_property
+    def _first_prior(self) -> Line | None:
+        """The first formula that has a prior in it."""
+        for line in self.page.lines:
+            names = [mention.name for side in line.sides for mention in mentions(side.text) if mention.name != Name("\\pi")]
+            if len(names) > 2 and any(self.vocabulary.role(self.vocabulary.key(name)) is Role.PRIOR for name in names):
+                return line
+        return None
 
     def role(self, symbol: Term) -> Role:
         return self.vocabulary.role(self.vocabulary.key(read_name(symbol.data)), shape_of(symbol))
@@ -124,6 +134,10 @@ class Standards:
         if not body.is_scalar:
             is_ratio = letter_of(key) == "J" and any(self.role(item) is Role.COVARIANCE for item in symbols(body))
             return "this criterion is a matrix; the standard one takes its trace or determinant" if is_ratio else None
+        if key.sub and (key.stem == POSTERIOR or letter_of(key) in "pP") and body.op is Op.DIV and len(body.args[0].free_indices) == 1:
+            summed_over = scatter_forms.stranded(body.args[1], {index.data for index in body.args[0].free_indices})
+            if summed_over and not any(item.op is Op.SUM for item in body.walk()):
+                return summed_over
         maximised = bool(cues.MAXIMISED.search(line.prose))
         criterion = scatter_forms.criterion_difference(body, self.role, vocabulary.is_between, maximised)
         return criterion or self._normal_difference(line, body)
@@ -177,8 +191,6 @@ class Standards:
     def _normal_difference(self, line: Line, term: Term) -> str | None:
         dimension = self.vocabulary.stated_dimension
         form = normal_form(expand(term), self.role)
-        if form.priors and self._priors_since is None:
-            self._priors_since = line.position
         if any(item.op is Op.EXP for item in term.walk()):
             return normal_forms.exponential_difference(term, self.role, dimension)
         return normal_forms.difference(form) or normal_forms.circle_difference(form, dimension)
@@ -189,14 +201,14 @@ class Standards:
         return bool(cue.search(" ".join([*[other.gap for other in near if other.section == line.section], line.prose])))
 
     def _lacks_priors(self, line: Line, form: NormalForm) -> bool:
-        """Whether a boundary leaves out the priors that the page's discriminant functions have."""
+        """Whether a boundary leaves out the priors that the page has been using."""
         near = self.page.lines[max(line.position - _NEARBY, 0) : line.position + 2]
         equal = any(
             re.search(r"\\pi\}?_\w=(\\pi|\\frac|0\.5|1/)", "=".join(s.text for s in other.sides)) for other in near
         )
         complete = len(form.slopes) == 2 and form.offsets and not (form.priors or form.has_unknowns or form.is_foreign)
         return bool(
-            complete and self._priors_since is not None and not equal and not self._said(line, cues.EQUAL_PRIORS)
+            complete and self._first_prior and self._first_prior.position < line.position and not equal and not self._said(line, cues.EQUAL_PRIORS)
         )
 
     def _look_over_intercept(self, naming: Naming, line: Line, base: Context) -> None:
@@ -235,8 +247,8 @@ class Standards:
     def _look_over_boundary(self, line: Line, link: int, term: Term, preface: str = "") -> None:
         if message := self._normal_difference(line, term):
             self._warn(line, link, preface + message)
-        elif self._lacks_priors(line, normal_form(expand(term), self.role)):
-            where = self.page.place(self.page.lines[self._priors_since or 0]).cited(self.page.place(line, link))
+        elif self._first_prior and self._lacks_priors(line, normal_form(expand(term), self.role)):
+            where = self.page.place(self._first_prior).cited(self.page.place(line, link))
             self._warn(line, link, f"the priors of {where} are left out; this is the boundary only if they are equal")
 
     def look_over_value(self, line: Line, base: Context) -> None:

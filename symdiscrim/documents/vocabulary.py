@@ -109,10 +109,13 @@ class Vocabulary:
         for text, mention in found:
             self._count(text, mention)
         self.multivariate = any(item.transposed for item in self.evidence.values()) or bool(self._bold)
+        self._speaks_of_x = any(letter_of(key) in "xX" for key in self.evidence)
+        self.speaks_of_priors = False
         whole = " ; ".join(texts)
         self._design = bool(re.search(r"X\}?(\^T|\^\\top|\^\\mathrm\{T\}|') ?(\\mathbf\{)?[XHy]", whole))
         self.stated_dimension = ""
         used = Counter("".join(groups) for groups in _DIMENSION.findall(whole))
+        self._dimension_is_known = bool(used.keys() - {sample.total})
         taken = {key.stem for key, item in self.evidence.items() if item.transposed and not (key.sub or key.bold)}
         spare = [letter for letter in "pdD" if letter not in taken]
         self.dimension = next(iter([letter for letter, _ in used.most_common() if letter != sample.total] + spare), "p")
@@ -248,6 +251,11 @@ class Vocabulary:
                     self.state_shape(mention.name, (sizes[0], [*sizes, "1"][1]), place)
                     end = mention.start - 1 if text[: mention.start].endswith(",") else -1
 
+    def state_dimension(self, letter: str) -> None:
+        """The first count of variables that the page names. Later ones are often of a subspace."""
+        if not self._dimension_is_known and letter not in self.counts:
+            self.dimension, self._dimension_is_known = letter, True
+
     def state_shape(self, name: Name, shape: Shape, place: Place) -> None:
         key = self.key(name)
         evidence = self.evidence[key]
@@ -256,6 +264,9 @@ class Vocabulary:
         rows, cols = (size if re.fullmatch("[A-Za-z1]", size) else "" for size in shape)
         if rows not in ("1", "") and cols == "1" and letter_of(key) in ("x", "X", "\\mu") and not self.stated_dimension:
             self.dimension = self.stated_dimension = rows
+            self._dimension_is_known = True
+        for size in {rows, cols} & set("pdD"):
+            self.state_dimension(size)
         evidence.stated, evidence.place = (
             (rows or self.dimension, cols or ("q" if shape[0] != shape[1] else self.dimension)),
             place,
@@ -311,11 +322,13 @@ class Vocabulary:
         if cols == "1":
             if letter == "\\mu" or key.stem.startswith("\\bar") or (letter == "m" and (rows != "1" or key.sub)):
                 return Role.MEAN
-            if letter in ("x", "X"):
+            is_data = letter in "yYzZ" and rows != "1" and (SLOT in slots(key) or not self._speaks_of_x)
+            if letter in ("x", "X") or is_data:
                 return Role.POINT
             if rows == "1":
                 is_prior = letter in ("\\pi", probabilities.PRIOR) or (
                     letter in ("q", "p", "P", "\\phi", "\\alpha") and "prior" in words
+                ) or (letter in ("q", "p", "P") and bool(key.sub) and not evidence.calls and self.speaks_of_priors
                 )
                 return Role.PRIOR if is_prior else Role.OTHER
             if re.search(r"\b(means?|centroids?)( vectors?)?\b", words) and "differ" not in words and letter in "cuM":

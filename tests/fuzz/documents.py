@@ -25,7 +25,7 @@ WORDS = r"""
 def try_text(text, suffix, judge):
     from symdiscrim.documents import Report
     from symdiscrim.documents.files import Unreadable
-    from symdiscrim.documents.judging import Judge
+    from symdiscrim.documents.judging import BUG, Judge
     from symdiscrim.documents.page import Page
     from symdiscrim.documents.reader import read_document
 
@@ -41,7 +41,9 @@ def try_text(text, suffix, judge):
             place = page.place(line, link)
             assert 1 <= place.column <= len(place.text) + 1
     if judge:
-        Judge(document, Report(), timeout=1).run(lambda: None)
+        report = Report()
+        Judge(document, report, timeout=1).run(lambda: None)
+        assert not [item.verdict for item in report.results if BUG in item.verdict.message]
 
 
 def _seeds():
