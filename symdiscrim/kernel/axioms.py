@@ -316,6 +316,20 @@ def sum_positive(j: Range, a: Term) -> Instance:
 
 
 @axiom(over=True)
+def product_nonzero(j: Range, a: Term) -> Instance:
+    """If the scalars aⱼ ≠ 0, then ∏ aⱼ ≠ 0."""
+    _need(a.is_scalar)
+    return [nonzero(a), nonzero(build.product(*j, a))]
+
+
+@axiom(over=True)
+def product_nonneg(j: Range, a: Term) -> Instance:
+    """If the scalars aⱼ ≥ 0, then ∏ aⱼ ≥ 0."""
+    _need(a.is_scalar)
+    return [nonneg(a), nonneg(build.product(*j, a))]
+
+
+@axiom(over=True)
 def log_over_range(j: Range, a: Term) -> Instance:
     """If aⱼ > 0, then ∏ aⱼ = exp Σ log aⱼ."""
     return [positive(a), eq(build.product(*j, a), exp(build.summation(*j, log(a))))]

@@ -6,11 +6,11 @@ from heapq import heappop, heappush
 
 from ..kernel.field import UNITY, Ratio
 from ..kernel.matrices import columns
-from ..kernel.signs import NIL, POS, PSD
+from ..kernel.signs import NEG, NIL, POS, PSD
 from ..kernel.statements import against_zero
 from ..kernel.words import Form, Word, is_square, monomial, scalar
 from ..terms import ONE, Kind, Op, Term, build
-from . import definitions, nonzero
+from . import definitions, nonzero, positivity
 from .forms import base_letter, coefficients, is_inverse, is_root, is_scalar, items_of, of_word, subterms
 from .prover import NONZERO, SOLVE, AtomRule, Contradiction, Prover, WordRule
 from .rewriting import find, inside, opposite_zero, reduce, reduced
@@ -46,6 +46,8 @@ def _weight(prover: Prover, item: Term) -> float:
     heaviest = max([order(prover, word)[0] for word in inner.terms], default=0)
     if is_inverse(item):
         return 20 + 2 * heaviest
+    if not item.is_scalar and ONE in item.shape:
+        return 0.5 + heaviest
     if item.op is Op.DET:
         return 2 + sum(order(prover, word)[0] + 1 for word in inner.terms)
     return 3 + heaviest + max([weight(prover, atom) for atom in items_of(prover, inner)], default=0)
@@ -141,6 +143,8 @@ def _park(prover: Prover, step: Step, lead: Word) -> None:
 
 def _keep_sign(prover: Prover, form: Form) -> None:
     """A name that is rewritten away must not take its sign with it."""
+    if is_scalar(form) and prover.states(form) & NEG and (step := positivity.nonneg(prover, form, 0)):
+        prover.facts.append(step)
     states = prover.states(form)
     kept = POS if states == POS else PSD if not states & ~PSD else NONZERO if not states & NIL else None
     if kept:
@@ -256,6 +260,9 @@ def _reweighted(prover: Prover, step: Step, lead: Word) -> Word:
 
 
 def _install(prover: Prover, lead: Word, step: Step) -> None:
+    if len(lead) > 1 and not is_square(lead[-1]) and not prover.states(monomial(lead[:1])) & ~PSD:
+        for sign in filter(None, [positivity.of_letters(prover, prover.algebra.flip(lead[1:]) + lead, 0)]):
+            prover.facts.append(sign)
     rule = prover.rules[lead] = WordRule(lead, step)
     if len(lead) == 1:
         _keep_sign(prover, monomial(lead))

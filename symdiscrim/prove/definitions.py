@@ -11,7 +11,7 @@ from ..kernel.signs import NIL, PSD
 from ..kernel.statements import against_zero, within
 from ..kernel.words import Form, delta, scalar
 from ..terms import ZERO, Kind, Op, Term, build, substitute
-from . import completion, determinants, inverses, positivity
+from . import completion, determinants, inverses, nonzero, positivity
 from .forms import is_inverse, is_root, items_of, names_in, of_word, opened, subterms
 from .prover import Prover
 from .rewriting import congruence, reduce
@@ -148,6 +148,8 @@ def refine(prover: Prover, item: Term, depth: int) -> None:
     algebra = prover.algebra
     if item.op is Op.PRODUCT:
         if item.is_scalar and (found := opened(prover, item)):
+            if prover.states(algebra.normal(item)) & NIL and nonzero.establish(prover, algebra.value(found[1]), 0):
+                prover.use(prover.axiom("product_nonzero", *found))
             if sign := positivity.positive(prover, algebra.normal(found[1]), depth):
                 prover.use(sign)
                 prover.add(prover.axiom("log_over_range", *found, needs=[sign]), item)

@@ -31,7 +31,7 @@ def zero(prover: Prover, form: Form, thorough: bool = True) -> Step | None:
                 break
         if not residue.terms:
             return gap
-        if not any(_advances(prover, tactic, residue) for tactic in (_TACTICS if thorough else _TACTICS[:3])):
+        if not any(_advances(prover, tactic, residue) for tactic in (_TACTICS if thorough else _TACTICS[:4])):
             if not (prover.pairs and prover.pairs[0][0] <= min(longest, 10) and overlaps < MAX_OVERLAPS):
                 return None
     return None
@@ -83,8 +83,15 @@ def _pivots(prover: Prover, residue: Form) -> None:
                 prover.changed()
 
 
+def _traces(prover: Prover, residue: Form) -> None:
+    if any(item.op in (Op.TRACE, Op.SUM) or item in prover.algebra.closed for item in all_items(prover, residue)):
+        for rule in [*prover.rules.values(), *prover.parked]:
+            if rule.lead and rule.step.form.shape[0] is rule.step.form.shape[1] and prover.once("trace", rule.step):
+                prover.add(prover.traced(rule.step))
+
+
 def _close(prover: Prover, residue: Form) -> None:
-    """Cutting out 1 × 1 words hides overlaps. Traces, and products with the vectors in sight, bring them back."""
+    """Cutting out 1 × 1 words hides overlaps. Products with the vectors in sight bring them back."""
     algebra = prover.algebra
     vectors: dict[Word, None] = {}
     for word in words_of(prover, residue):
@@ -96,8 +103,6 @@ def _close(prover: Prover, residue: Form) -> None:
         form = rule.step.form
         if is_scalar(form):
             continue
-        if form.shape[0] is form.shape[1] and prover.once("trace", rule.step):
-            prover.add(prover.traced(rule.step))
         if joint(rule.lead) or rule.pivot is not None:
             own = {w[: joint(w)][-1:]: None for w in form.terms if joint(w)}
             for vector in {**vectors, **own}:
@@ -158,6 +163,7 @@ def _symmetric_facts(prover: Prover, residue: Form) -> None:
 
 _TACTICS: list[Callable[[Prover, Form], None]] = [
     _signs,
+    _traces,
     _close,
     lambda prover, residue: ranges.push_inside(prover, residue),
     _cancel,

@@ -49,6 +49,13 @@ def subterms(term: Term) -> frozenset[Term]:
     return frozenset(term.walk())
 
 
+def factors_of(term: Term) -> list[Term]:
+    """Those of a matrix product as written, with scalar multiples left whole."""
+    if term.op is Op.MUL and not any(arg.is_scalar for arg in term.args):
+        return [factor for arg in term.args for factor in factors_of(arg)]
+    return [term]
+
+
 def is_inverse(letter: Term) -> bool:
     return letter.op is Op.POWER and letter.args[1].op is Op.NUMBER and letter.args[1].data == -1
 

@@ -8,9 +8,9 @@ from functools import partial
 from ..kernel.field import NOUGHT, UNITY, Ratio
 from ..kernel.signs import PSD
 from ..kernel.words import Form, Word, scalar
-from ..terms import ONE, Op
+from ..terms import ONE, Op, Term
 from . import nonzero, positivity
-from .forms import atoms_of, coefficients, is_scalar, of_word, pieces
+from .forms import atoms_of, base_letter, coefficients, is_scalar, items_of, of_word, pieces
 from .order import sandwich, scaled, trace_product
 from .prover import Prover
 from .rewriting import current_facts, reduce, restate
@@ -102,7 +102,13 @@ def _lifts(prover: Prover, goal: Form, fact: Step) -> Iterator[Step]:
                         yield sandwich(prover, of_word(outer), fact)
 
 
+def letters_and_atoms(prover: Prover, form: Form) -> set[Term]:
+    items = items_of(prover, form)
+    return {*items, *[base_letter(x) for item in items for x in prover.algebra.closed.get(item, ())]}
+
+
 def moves(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
-    for fact in list(current_facts(prover)):
+    present = letters_and_atoms(prover, goal)
+    for fact in [fact for fact in current_facts(prover) if not present.isdisjoint(letters_and_atoms(prover, fact.form))]:
         if not fact.states & ~PSD and not all(positivity.nonneg(prover, piece, 0) for piece in pieces(prover, fact.form)):
             yield from of_step(prover, goal, fact, depth)

@@ -41,6 +41,8 @@ def prove(prover: Prover, statement: Term, depth: int | None = None) -> Step | N
         return prover.show(statement, contradiction) if statement.op is Op.NOT else None
     form, states = prover.branch.knowledge.difference(statement), STATES[statement.op]
     if states == NIL:
+        if prover.assumed and prover.level:
+            squares.vanish(prover, NOTHING)
         return equations.zero(prover, form)
     if states == NONZERO:
         if is_scalar(form) and nonzero.establish(prover, form.scalar, effort=2):
@@ -50,6 +52,8 @@ def prove(prover: Prover, statement: Term, depth: int | None = None) -> Step | N
     search = positivity.nonneg if states in (PSD, NSD) else positivity.positive
     if step := search(prover, form, 0):
         return step
+    if prover.assumed:
+        squares.vanish(prover, NOTHING)
     if zero := equations.zero(prover, form, thorough=False):
         return prover.noted(form, PSD, zero) if states & NIL else None
     return next((step for level in range(1, depth + 1) if (step := search(prover, form, level))), None)

@@ -111,7 +111,8 @@ def _as_fact(prover: Prover, form: Form) -> Step | None:
             if is_scalar(form) and len(fact.form.scalar.num) != len(form.scalar.num):
                 continue
             ratio = form.terms[word] / fact.form.terms[word]
-            if fact.form.scaled(ratio) == form and (factor := evident(prover, scalar(ratio))):
+            divisible = fact.form.scaled(ratio) == form and not prover.states(scalar(Ratio(ratio.den))) & NIL
+            if divisible and (factor := evident(prover, scalar(ratio))):
                 step = scaled(prover, factor, fact)
                 best = step if best is None or step.strict else best
     return best
@@ -262,6 +263,8 @@ def _atom(prover: Prover, atom: Term, depth: int) -> Step | None:
             return prover.axiom("det_positive" if inner.strict else "det_nonneg", atom.args[0], needs=[inner])
     elif atom.op is Op.SUM:
         return _sum(prover, atom)
+    elif atom.op is Op.PRODUCT and (found := opened(prover, atom)) and (inner := nonneg(prover, algebra.normal(found[1]), 0)):
+        return prover.axiom("product_nonneg", *found, needs=[inner])
     return None
 
 

@@ -213,6 +213,25 @@ class Prover:
         inner.level, inner.used, inner.wishes, inner.cache, inner.busy = self.level + 1, [], [], {}, set()
         return inner
 
+    def without_equations(self) -> Prover:
+        """A view of this branch in which what is zero can still be seen to be a sum of squares."""
+        bare = Prover(self.problem, library=False)
+        bare.level, bare.identity, bare.used, bare.indices = self.level, self.identity, self.used, self.indices
+        bare.samples, bare.names = self.samples, self.names
+        bare.facts = [fact for fact in self.given if not fact.states & ~PSD]
+        bare.branch, knowledge = copy(self.branch), self.branch.knowledge.branch()
+        knowledge.zeros, knowledge.absurd = set(), False
+        knowledge.table = {key: states for key, states in knowledge.table.items() if states & ~NIL}
+        knowledge.general = [(ranges, fact) for ranges, fact in knowledge.general if fact.op is not Op.EQ]
+        bare.branch.knowledge = knowledge
+        return bare
+
+    def adopt_indices(self) -> None:
+        """Those that a view of this branch has introduced."""
+        for index, limits in self.branch.generic.items():
+            if index not in self.branch.knowledge.bounds:
+                self.branch.knowledge.add_index(limits)
+
     def show(self, statement: Term, work: Callable[[Prover], Step | None], suppose: bool = True) -> Step | None:
         """Prove a statement in the branch where it is false. Unless `suppose`, the search makes no use of that."""
         inner = self.fork()

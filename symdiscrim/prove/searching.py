@@ -14,7 +14,7 @@ from ..kernel.matrices import MAX_ENTRYWISE
 from ..kernel.problem import Problem
 from ..kernel.statements import plain
 from ..terms import ONE, Context, Op, ShapeError, Term, build, unfold
-from . import extrema, logic, matching, naming, spectral
+from . import extrema, logic, matching, naming, spectral, written
 from .prover import Contradiction, Prover
 from .steps import Script, Step
 
@@ -135,7 +135,9 @@ class Search:
 
         ordered = any(part.op in _ORDERS for part in goal.walk())
         if ordered:
-            naming.name_differences(prover, goal)
+            with prover.limit(self.budget.steps * 0.2):
+                written.learn(prover, goal)
+                naming.name_differences(prover, goal)
         if step := spent(0.3, 2, 0):
             return step
         for lemma in self.lemmas:

@@ -284,12 +284,10 @@ def vanish(prover: Prover, residue: Form) -> None:
     for zero in [*prover.assumed, *derived[-8:]]:
         if prover.algebra.transpose(zero.form) != zero.form or not prover.once("vanish", *zero.form.terms.items()):
             continue
-        bare = prover.fork()
-        bare.level, bare.rules, bare.atoms, bare.parked, bare.pairs, bare.seen = prover.level, {}, {}, [], [], {}
-        bare.proved, bare.done, bare.used, bare.supposed = {}, set(), prover.used, []
-        bare.facts, bare.library, bare.fresh_samples = [fact for fact in prover.given if not fact.states & ~PSD], False, False
         with prover.limit(4000):
-            if step := positivity.either_sign(bare, zero.form, 2):
+            step = positivity.either_sign(prover.without_equations(), zero.form, 2)
+            prover.adopt_indices()
+            if step:
                 _each_vanishes(prover, step, zero)
     if not is_scalar(residue):
         _norm_vanishes(prover, residue)
