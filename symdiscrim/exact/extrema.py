@@ -6,29 +6,19 @@ A polynomial of degree two in the entries b of the variable is z'Qz with z = (b,
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
 from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat
 
-from ..budget import Budget
-from ..terms import ONE, ZERO, Context, Kind, Op, Term, build, with_args
-from ..terms.build import add, mul, sub
+from ..terms import ONE, ZERO, Kind, Op, Term, build
+from ..terms.build import sub
 from . import arithmetic as ar
-from .arithmetic import Undefined, Unknown, Value
+from .arithmetic import Undefined, Value
 from .differentials import moves_a_distribution, names
-from .evaluation import Evaluator, Indices, Point, squared
+from .evaluation import Evaluator, Indices, squared
+from .ratios import as_ratio
 
 MAX_ENTRIES = 12
-
-
-class Ratio(NamedTuple):
-    """Polynomials in the variable, with bounds on their degrees. Where the term is defined, bottom is not zero."""
-
-    top: Term
-    bottom: Term
-    top_degree: int
-    bottom_degree: int
 
 
 class Problem(NamedTuple):
@@ -37,59 +27,6 @@ class Problem(NamedTuple):
     gap: Value
     nonzero: list[Value]  # at every allowed value
     constraints: dict[Term, tuple[Op, Value]]  # the form is EQ, LE or LT zero
-
-
-def _product(a: Ratio, b: Ratio) -> Ratio:
-    bottom = b.bottom if a.bottom is ONE else a.bottom if b.bottom is ONE else mul(a.bottom, b.bottom)
-    return Ratio(mul(a.top, b.top), bottom, a.top_degree + b.top_degree, a.bottom_degree + b.bottom_degree)
-
-
-def _sum(a: Ratio, b: Ratio) -> Ratio:
-    if a.bottom is b.bottom:
-        return Ratio(add(a.top, b.top), a.bottom, max(a.top_degree, b.top_degree), a.bottom_degree)
-    degree = max(a.top_degree + b.bottom_degree, b.top_degree + a.bottom_degree)
-    top = add(mul(b.bottom, a.top), mul(a.bottom, b.top))
-    return Ratio(top, mul(a.bottom, b.bottom), degree, a.bottom_degree + b.bottom_degree)
-
-
-@lru_cache(maxsize=1 << 12)
-def _ratio(term: Term, name: str, tiny: frozenset[Term]) -> Ratio:
-    """The term as a ratio of polynomials in `name`, at a point where the sizes in `tiny` are 1."""
-    if name not in names(term):
-        return Ratio(term, ONE, 0, 0)
-    if term.op is Op.SYMBOL and not any(name in names(arg) for arg in term.args):
-        return Ratio(term, ONE, 1, 0)
-    if term.op is Op.POWER and _literal(term.args[1]) == 2 and term.is_scalar:
-        return _ratio(squared(term.args[0]), name, tiny)
-    body = term.args[-1] if term.op is Op.SUM else term.args[0]
-    a = _ratio(body, name, tiny)
-    match term.op:
-        case Op.NAMED:
-            return a
-        case Op.NEG | Op.TRANSPOSE | Op.TRACE:
-            return a._replace(top=with_args(term, (a.top,)))
-        case Op.DET if body.shape[0] in tiny:
-            return a._replace(top=build.trace(a.top))
-        case Op.SUM if a.bottom is ONE and name not in names(term.args[1]) | names(term.args[2]):
-            return a._replace(top=with_args(term, (*term.args[:3], a.top)))
-        case Op.ADD:
-            for other in term.args[1:]:
-                a = _sum(a, _ratio(other, name, tiny))
-            return a
-        case Op.MUL:
-            return _product(a, _ratio(term.args[1], name, tiny))
-        case Op.DIV:
-            return _product(a, _ratio(build.inverse(term.args[1]), name, tiny))
-        case Op.POWER if (exponent := _literal(term.args[1])) in (1, 2):
-            return a if exponent == 1 else _product(a, a)
-        case Op.POWER if exponent == -1 and body.shape[0] in tiny:
-            top = a.bottom if body.is_scalar else mul(a.bottom, build.identity(body.shape[0]))
-            return Ratio(top, build.trace(a.top), a.bottom_degree, a.top_degree)
-    raise Unknown
-
-
-def _literal(term: Term) -> Value:
-    return None if names(term) or term.free_indices else Evaluator(Point(), Context(), Budget(100)).value(term, {})
 
 
 def problems(statement: Term, at: Evaluator, indices: Indices) -> Iterator[Problem]:
@@ -130,7 +67,7 @@ def problems(statement: Term, at: Evaluator, indices: Indices) -> Iterator[Probl
         if a.op is Op.NORM and op is not Op.NE:  # then b is not negative, so squaring keeps the order
             a, b = squared(a), squared(b)
         try:
-            top, bottom, degree, _ = _ratio(sub(a, b), name, tiny)
+            top, bottom, degree, _ = as_ratio(sub(a, b), name, tiny)
             if op is Op.EQ and degree == 1:
                 origin = sample(top)
                 columns = [ar.entries(sample(top, i) - origin) for i in range(count)] + [ar.entries(origin)]
@@ -149,7 +86,7 @@ def problems(statement: Term, at: Evaluator, indices: Indices) -> Iterator[Probl
     nonzero = [restricted(form(ONE))] + [item for op, item in curved.values() if op in (Op.LT, Op.NE)]
     for function, bound in (body, value), (squared(body), squared(value)):
         try:
-            top, bottom, *degrees = _ratio(function, name, tiny)
+            top, bottom, *degrees = as_ratio(function, name, tiny)
             if max(degrees) <= 2:
                 below = restricted(form(bottom))
                 gap = ar.times(at.value(bound, indices), below) - restricted(form(top))

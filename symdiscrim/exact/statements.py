@@ -12,12 +12,13 @@ from functools import lru_cache
 from flint import ctx, fmpq, fmpq_mat
 
 from ..budget import Budget
-from ..terms import Context, Declaration, Kind, Op, Range, ShapeError, Term, build, substitute
+from ..terms import Context, Declaration, Kind, Op, Range, ShapeError, Term, build, substitute, symbols
 from . import arithmetic as ar
 from .arithmetic import Undefined, Unknown, Value, all_of, is_positive, is_zero, negation
 from .differentials import names
 from .evaluation import Evaluator, Indices, Member, Point
 from .extrema import has_no_solution, problems
+from .ratios import solved_for
 
 PRECISION = 160  # bits, at the first attempt
 _precision_lock = threading.RLock()  # flint has one precision for all threads
@@ -118,9 +119,7 @@ def holds(statement: Term, at: Evaluator, indices: Indices, given: tuple[Term, .
         return is_positive(a - b if greater else b - a, strictly)
     if op is Op.EQ:
         answer = is_zero(a - b)
-        return (
-            True if answer is None and any(_is_given_as(*pair, at, indices) for pair in (args, args[::-1])) else answer
-        )
+        return True if answer is None and _is_solved(statement, at, indices) else answer
     if op is Op.NE:
         return negation(is_zero(a - b))
     if op is Op.APPROX:
@@ -140,10 +139,15 @@ def holds(statement: Term, at: Evaluator, indices: Indices, given: tuple[Term, .
     return None
 
 
-def _is_given_as(symbol: Term, formula: Term, at: Evaluator, indices: Indices) -> bool:
-    """Whether the point gives this very formula as the symbol's value, which no ball could confirm."""
-    given = at.point.values.get(at.member(symbol, indices)) if symbol.op is Op.SYMBOL else None
-    return isinstance(given, Term) and given is closed(formula, indices)
+def _is_solved(equation: Term, at: Evaluator, indices: Indices) -> bool:
+    """Whether the point gives some name as the very formula that solves the equation, which no ball could confirm."""
+    formulas = {member: item for member, item in at.point.values.items() if isinstance(item, Term)}
+    equation = closed(equation, indices) if formulas else equation
+    for symbol in symbols(equation) if formulas else ():
+        given = None if symbol.free_indices else formulas.get(at.member(symbol, {}))
+        if given is not None and given is solved_for(equation, symbol):
+            return True
+    return False
 
 
 def closed(term: Term, indices: Indices) -> Term:

@@ -18,6 +18,7 @@ class Mood(NamedTuple):
     echo: float = 0  # the chance that a value repeats an earlier one, perhaps as a multiple
     one_hot: bool = False  # scalar families and the rows of matrices are class indicators
     ordered: bool = False  # scalar families decrease
+    outlier: bool = False  # the first member of a family stands out, the others are equal, and free indices are low
 
 
 _SMALL = (-3, -2, -1, 1, 2, 3, 4)
@@ -40,13 +41,18 @@ ON_AXES = [
 ORDINARY = Mood([SMALL])
 PLAIN = Mood([Style((-1, 0, 1, 1, 2))])
 SPARSE = Mood(ON_AXES)
+PROJECTIONS = Mood([Style((0, 1), Layout.AXES)])
+CENTRED = Mood([Style((1, fmpq(1, 2)), Layout.CONTRASTS)])
 UNIFORM = Mood([ONES])
 RATIONAL_ROOTS = Mood([TURNED])
 DEGENERATE = Mood([ZERO, SIGNS, SMALL, THIN], echo=0.3)
 FRACTIONAL = Mood([FRACTIONS])
+OUTLIER = Mood([SMALL], outlier=True)
 INDICATORS = Mood([SMALL], one_hot=True, ordered=True)
 # Good places from which to solve equations.
 STARTS = [
+    PROJECTIONS,
+    CENTRED,
     SPARSE,
     SPARSE,
     INDICATORS,
@@ -71,6 +77,7 @@ VARIED = [
     Mood([Style([item * scale for item in _SMALL]) for scale in _SCALES[2:-2]]),
     Mood([Style(_SCALES, Layout.AXES), Style([*_SCALES, *[-item for item in _SCALES]]), SMALL]),
     INDICATORS,
+    OUTLIER,
 ]
 
 
@@ -78,9 +85,14 @@ def around(constants: Sequence[Value]) -> list[Mood]:
     """Values at, near and well past the numbers in a claim, and their reciprocals."""
     if not constants:
         return []
-    near = [item for c in constants for item in (c, c, -c, c / 2, c + 1, c - 1, 1 / c, c + c / 10**6, c - c / 10**6)]
+    near = [item for c in constants for item in (c, c, -c, c / 2, c + 1, c - 1, 1 / c)]
     far = [1, 1, *[item for c in constants for item in (10 * c, 1 / (10 * c), 100 * c * c, 1 / (100 * c * c))]]
     return [
         Mood([Style(near), Style(near, Layout.FLAT), ONES]),
         Mood([Style(far, Layout.AXES), Style(far), SMALL, Style((1,))]),
     ]
+
+
+def beside(constants: Sequence[Value]) -> list[Mood]:
+    """For each number in a claim, moods in which all values lie just to one side of it, or of its negative."""
+    return [Mood([Style((sign * (c + side * c / 10**6),))]) for c in constants for sign in (1, -1) for side in (1, -1)]

@@ -34,6 +34,17 @@ def covariance_conditions(context: Context) -> dict[Term, Term]:
     return found
 
 
+def _likely_starts(context: Context) -> list[Mood]:
+    """Moods that suit the equations: a name that equals a product of itself, or a sum against a column of ones."""
+    found = []
+    for equation in [item for item in context.assumptions if item.op is Op.EQ]:
+        for side, other in equation.args, equation.args[::-1]:
+            if side.op is Op.SYMBOL and side.data in names(other):
+                found += [moods.INDICATORS if side.is_scalar else moods.PROJECTIONS] * 3
+        found += [moods.CENTRED] * 2 * any(node.op is Op.ONES for node in equation.walk())
+    return found
+
+
 class Sampler:
     """Draws points that satisfy a context, with values for the free indices of a statement and for its constraints."""
 
@@ -54,7 +65,7 @@ class Sampler:
         self.too_large = ""
         self._frames: dict[tuple[Term, ...], Frames] = {}
         # The moods that start the names tied by equations, None being the mood asked for. Success repeats one.
-        self._starts: list[Mood | None] = [None, None, moods.SPARSE, moods.SPARSE]
+        self._starts: list[Mood | None] = [None, None, moods.SPARSE, moods.SPARSE, *_likely_starts(context)]
         self._aside = self._unrelated(names(statement)) if statement else set()
         self._solved: dict[tuple[tuple[Member, Value], ...], dict[Member, Value]] = {}
 
@@ -141,7 +152,7 @@ class Sampler:
     def _indices(self, at: Evaluator, mood: Mood) -> Indices | None:
         ranged = {item.value for item in self.ranges}
         loose = {index: self.rng.randint(1, 2) for index in sorted(self.free - ranged, key=repr)}
-        options = list(islice(at.instances(self.free, self.ranges, loose), 2 if mood.outlier else 200))
+        options = list(islice(at.instances(self.free, self.ranges, loose), len(self.free) if mood.outlier else 200))
         pair = self.rng.choices(options, k=2) if options else []
         return max(pair, key=lambda item: len(set(item.values())), default=None)
 

@@ -29,7 +29,8 @@ Attempt = tuple[Plan, Mood, Way]
 QUICK_STEPS = 1_200
 WITNESS_STEPS = 150_000
 VARIED_STEPS = 40_000
-LARGE_STEPS = 25_000
+NEAR_STEPS = 3_000
+LARGE_STEPS = 30_000
 CLIMB_STEPS = 40_000
 ATTEMPT_STEPS = 8_000  # one attempt may overrun its stage by this much
 
@@ -83,6 +84,8 @@ class Refuter:
         self.witness()
         if self._begins("full") and self.findings.witness and (self.used.declarations or self.statement.free_indices):
             self._run(islice(self._varied_attempts(), VARIED_ATTEMPTS), VARIED_STEPS)
+            near = [(Plan(1, 1), mood, ()) for mood in moods.beside(self.sampler.counts.constants)]
+            self._run(near, NEAR_STEPS)
             self._run(self._large_attempts(), LARGE_STEPS)
             self._climb()
         return self.findings
@@ -128,6 +131,12 @@ class Refuter:
         uneven = Mood([moods.ONES, *moods.ON_AXES, moods.SIGNS])
         sweeps = [(6, moods.ORDINARY), (LARGEST_SWEPT, moods.UNIFORM), (7, moods.PLAIN), (LARGEST_SWEPT, moods.PLAIN)]
         sweeps += [(size, moods.UNIFORM) for size in landmarks[::-1]]
+        sweeps += [
+            (size, moods.OUTLIER)
+            for size in (LARGEST_SWEPT, 20, 33)
+            if any(item.ranges for item in self.used.declarations.values())
+        ]
+        sweeps += [(LARGEST_SWEPT, mood) for mood in moods.beside(self.sampler.counts.constants[-2:])]
         sweeps += [(size, mood) for size in range(5, LARGEST_SWEPT) for mood in (uneven, moods.PLAIN)]
         sweeps += [(size, mood) for size in (20, 33) for mood in (moods.UNIFORM, moods.PLAIN)]
         for size, mood in sweeps:
@@ -141,14 +150,15 @@ class Refuter:
             if self.findings.counterexample or steps <= 0 or enough() or self.budget.steps <= 0:
                 return
             allowed = ATTEMPT_STEPS * patience
-            budget = self.budget.share(allowed)
+            budget, draft = self.budget.share(allowed), None
             with attempt():
                 draft = self.sampler.draw(plan, mood, budget, aim)
                 if draft and self._try(draft):
                     self._roomy_enough.append(plan)
             steps -= int(allowed - budget.steps) + 10
-            if not self.findings.witness and self.sampler.too_large:
-                self.findings.obstacle = f"the claim is too large to test: {self.sampler.too_large}"
+            spent = "one trial takes too many steps" if draft and budget.steps < 0 else ""
+            if too_large := self.sampler.too_large or spent:
+                self._note_obstacle(f"the claim is too large to test: {too_large}")
 
     def _try(self, draft: Draft) -> bool:
         """Record what the claim does at a point, and say whether it is defined there."""

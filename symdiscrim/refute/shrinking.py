@@ -10,7 +10,7 @@ from math import gcd
 from flint import fmpq, fmpq_mat
 
 from ..budget import Budget
-from ..exact import Evaluator, Matrix, Member, Point, Undefined, Value, refutes
+from ..exact import Evaluator, Member, Point, Undefined, Value, refutes
 from ..exact.arithmetic import as_matrix, entries, is_rational
 from ..exact.statements import members
 from ..terms import Kind, Op
@@ -44,7 +44,7 @@ def resized(draft: Draft, counts: Mapping[Member, Value], drop_first: bool = Fal
             if member not in draft.values:
                 raise Undefined
             value = counts.get(member, draft.values[member])
-            if isinstance(value, Matrix):
+            if isinstance(value, fmpq_mat):
                 rows, cols = [
                     slice(-n, None) if drop_first else slice(n) for n in at.shape(declaration.symbol, indices)
                 ]
@@ -82,7 +82,7 @@ def _simpler_numbers(item: Value) -> list[Value]:
 
 
 def _simpler_wholes(value: Value, kind: Kind) -> list[Value]:
-    if not isinstance(value, Matrix):
+    if not isinstance(value, fmpq_mat):
         return []
     rows, cols = value.nrows(), value.ncols()
     options = [simplest(kind, (rows, cols)), diagonal([1] * min(rows, cols), rows, cols)]
@@ -97,7 +97,7 @@ def _simpler_wholes(value: Value, kind: Kind) -> list[Value]:
 
 
 def _with_entry(value: Value, i: int, j: int, item: Value, mirrored: bool) -> Value:
-    if not isinstance(value, Matrix):
+    if not isinstance(value, fmpq_mat):
         return item
     result = fmpq_mat(value)
     result[i, j] = item

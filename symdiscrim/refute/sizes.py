@@ -130,7 +130,7 @@ class Counts:
         values: dict[Member, Value] = {}
         for declaration in self.declarations:
             name = declaration.name
-            keys = [(name, ())]
+            keys: list[Member] = [(name, ())]
             if declaration.ranges:
                 keys = [key for key, _ in members(declaration, Draft(self.only, budget, values).at)]
             high = plan.high if name in self.structural else plan.high * rng.choice(plan.widths)

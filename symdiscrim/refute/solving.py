@@ -11,6 +11,7 @@ from flint import fmpq, fmpq_poly
 from ..exact import Undefined
 from ..exact.arithmetic import is_rational
 from ..exact.differentials import names
+from ..exact.ratios import solved_for
 from ..exact.statements import ORDERS, closed
 from ..terms import ONE, Kind, Op, symbols
 from . import moods
@@ -140,7 +141,8 @@ class Solver:
         """Rational roots of a scalar equation that happens to be of degree two at most along some line."""
         moving = draft.rational_members([name])
         basis = [direction for member in moving for direction in directions(member, draft)]
-        for line in [{member: draft.values[member] for member in moving}, *self.rng.sample(basis, min(len(basis), 2))]:
+        scaling: Direction = {member: draft.values[member] for member in moving}
+        for line in [scaling, *self.rng.sample(basis, min(len(basis), 2))]:
             r0, r1, r2 = [residuals([goal], draft.probe(stepped(draft, [(line, t)])))[0] for t in (0, 1, 2)]
             curve = (r2 - 2 * r1 + r0) / 2
             parabola = fmpq_poly([r0, r1 - r0 - curve, curve])
@@ -151,13 +153,14 @@ class Solver:
                     yield change
 
     def _by_formula(self, draft: Draft, condition: Condition) -> Iterator[Direction]:
-        """For "name = formula" with an irrational value, the formula itself."""
-        for symbol, formula in condition.statement.args, condition.statement.args[::-1]:
-            if symbol.op is Op.SYMBOL and symbol.data in self.movable and symbol.data not in names(formula):
+        """Where the solution for a name is irrational, the formula for it."""
+        equation = closed(*condition)
+        candidates = [item for item in symbols(equation) if item.data in self.movable and not item.free_indices]
+        for symbol in self.rng.sample(candidates, len(candidates)):
+            if formula := solved_for(equation, symbol):
                 try:
-                    member = draft.at.member(symbol, condition.indices)
-                    value = draft.at.value(formula, condition.indices)
+                    member, value = draft.at.member(symbol, {}), draft.at.value(formula, {})
                 except Undefined:
                     continue
                 if member in draft.values and draft.allows({member: value}):
-                    yield {member: value if is_rational(value) else closed(formula, condition.indices)}
+                    yield {member: value if is_rational(value) else formula}

@@ -16,6 +16,7 @@ from ..terms import Kind
 SYMMETRIC = (Kind.SYMMETRIC, Kind.PSD, Kind.SPD)
 ABOVE_ZERO = (Kind.POSITIVE, Kind.SPD, Kind.COUNT)
 _RIGHT_TRIANGLES = [(3, 4, 5), (4, 3, 5), (-3, 4, 5), (4, -3, 5), (5, 12, 13)]
+_CONTRASTS = [(1, -1, 1, -1), (1, 1, -1, -1), (1, -1, -1, 1)]
 
 
 class Layout(Enum):
@@ -23,6 +24,7 @@ class Layout(Enum):
     AXES = auto()  # diagonal matrices, and vectors along an axis
     FLAT = auto()  # equal entries, or a multiple of the identity
     THIN = auto()  # of rank one, or close to it
+    CONTRASTS = auto()  # orthogonal columns that sum to zero
     TURNED = auto()  # orthonormal columns; for a symmetric matrix, eigenvalues that have rational roots
 
 
@@ -108,6 +110,9 @@ def _draw_matrix(kind: Kind, rows: int, cols: int, style: Style, rng: Random, ax
         if layout is Layout.FLAT:
             return identity(rows) * rng.choice((1, -1))
         return orthogonal(rows, rng, 0 if layout is Layout.AXES else min(rows - 1, 3))
+    if layout is Layout.CONTRASTS and kind in (Kind.VECTOR, Kind.MATRIX):
+        items = [_CONTRASTS[(axis + j) % 3][i] if i < 4 else 0 for i in range(rows) for j in range(cols)]
+        return fmpq_mat(rows, cols, items) * rng.choice(pool)
     if layout is Layout.AXES and cols == 1:
         return unit(rows, 1, axis % rows, 0) * _fitted(rng.choice(pool), kind)
     if layout is Layout.FLAT and rows != cols:

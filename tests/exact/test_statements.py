@@ -4,8 +4,10 @@ import pytest
 from flint import fmpq
 
 from symdiscrim.budget import Budget
-from symdiscrim.exact import Outcome, Point, refutes, satisfies
+from symdiscrim.exact import Outcome, Point, evaluate, refutes, satisfies
+from symdiscrim.exact.ratios import solved_for
 from symdiscrim.notation import read_context, read_term
+from symdiscrim.terms import build
 from tests.exact.points import point, rational, truth_of, values
 from tests.soundness.corpus import case
 
@@ -141,6 +143,25 @@ def test_an_assumption_must_be_certain():
     for formula, expected in (r"\exp(a)", True), (r"\exp(a) + 10^{-900}", False):
         at = Point({("a", ()): fmpq(1), ("b", ()): read_term(formula, context)})
         assert satisfies(at, context, Budget()) is expected
+
+
+@pytest.mark.parametrize(
+    ("equation", "solvable"),
+    [
+        (r"\frac{b}{1 - b} = \exp(a)", True),
+        (r"\exp(a) b + \log 2 = 3 b", True),
+        (r"b^2 = \exp(a)", False),
+        (r"\log b = a", False),
+    ],
+)
+def test_a_linear_equation_is_solved_by_a_formula(equation, solvable):
+    context = read_context([*SCALARS, f"assume {equation}"])
+    formula = solved_for(context.assumptions[0], read_term("b", context))
+    assert bool(formula) is solvable
+    if solvable:
+        at = Point({("a", ()): fmpq(1), ("b", ()): formula})
+        assert satisfies(at, context, Budget())
+        assert evaluate(build.sub(*context.assumptions[0].args), at, context, Budget()).contains(0)
 
 
 @pytest.mark.parametrize(
