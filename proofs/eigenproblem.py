@@ -48,13 +48,13 @@ def ratio_gradient(proof: Proof) -> None:
     proof.step(r"= \frac{2}{b^T W b} (B b - R(b) W b)", by="definition")
 
 
-@theorem(r"\nabla_b F(b) = 0 \iff B b = R(b) W b", RATIO, title="Stationary points are eigenvectors")
+@theorem(r"\nabla_b F(b) = 0 \iff B b = R(b) W b", RATIO, assume=["n > G"], title="Stationary points are eigenvectors")
 def stationary_points(proof: Proof) -> None:
     """The F ratio is stationary at the eigenvectors, and nowhere else."""
     proof.start(r"\nabla_b F(b) = 0")
     proof.step(r"\iff \frac{n - G}{G - 1} \nabla_b R(b) = 0", by=f_ratio)
     proof.step(r"\iff \frac{n - G}{G - 1} \frac{2}{b^T W b} (B b - R(b) W b) = 0", by=ratio_gradient)
-    proof.say("The ratio has a value only where neither of its degrees of freedom is zero, so the factors may go.")
+    proof.step(r"\iff B b = R(b) W b", by="the factors are not zero")
 
 
 @theorem(r"M(\lambda) b = 0 \iff \hat{M} b = \lambda b", RATIO, about=[canonical_matrix], title="The pencil")

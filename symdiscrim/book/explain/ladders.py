@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from ...kernel.calculus import elaborate
 from ...terms import Context, Op, Term, build, rewrite, substitute, unfold, with_args
-from .monomials import Monomial, Sum, Word, atom, negated
+from .identities import Identities
+from .monomials import Monomial, Sum, Word, atom, letters, negated
 from .functions import Rewriter
 from .rewriting import Move, Replacement, TooLong
 
@@ -52,6 +53,7 @@ class Tactic(NamedTuple):
     layers: int = 0  # of definitions that are written out first
     keeps_means: bool = False  # whether the name of a plain sum stays, and is put for that sum
     lead: int = 0  # which term of a sum is rewritten where it meets the inverse of that sum
+    cites: bool = False  # whether the named identities are used
     without: frozenset[str] = frozenset()  # moves that are not made
 
 
@@ -59,6 +61,7 @@ class Ladder:
     def __init__(self, context: Context, tactic: Tactic, statement: Term) -> None:
         self.context, self._tactic = context, tactic
         self._plain = Rewriter(context, [])
+        self._identities = Identities(context, statement)
         self._means = dict(self._means_in(statement)) if tactic.keeps_means else {}
 
     def descend(self, term: Term) -> list[Rung]:
@@ -72,6 +75,7 @@ class Ladder:
                 rungs.append(Rung(tidy.term(worked), "differentiate"))
             seen = {self.key(rung.term) for rung in rungs}
             while len(rungs) < MAX_RUNGS and size(rungs[-1].term) < _MAX_SIZE:
+                seen.add(self.key(self._plain.term(rungs[-1].term)))
                 rung = next((item for item in self._next(rungs[-1].term) if self.key(item.term) not in seen), None)
                 if rung is None:
                     break
@@ -121,6 +125,9 @@ class Ladder:
                 yield Rung(Rewriter(self.context, moves, replacements).term(term), reason)
 
         yield from moved(*_EARLY)
+        if self._tactic.cites:
+            named = (Rung(*item) for item in self._identities.applied(term))
+            yield from (rung for rung in named if rung.reason not in self._tactic.without)
         yield from replaced(Move.CANCEL, self._absorptions(term, of_sums=False))
         yield from replaced("definition", self._means.values())
         yield from replaced("hypothesis", self._hypotheses())
@@ -140,7 +147,9 @@ class Ladder:
     def _absorptions(self, term: Term, of_sums: bool) -> Iterator[Replacement]:
         """From (A + B) K = I, the replacements of A K by I − B K, and of K A likewise."""
         for inverse in term.walk():
-            if inverse.op is Op.POWER and inverse.args[1].data == -1 and not inverse.is_scalar:
+            if inverse.op is Op.POWER and inverse.args[1].data == Fraction(-1, 2) and inverse.args[0].op is Op.MUL:
+                yield Replacement((inverse, *letters(inverse.args[0]), inverse), [Monomial()])
+            elif inverse.op is Op.POWER and inverse.args[1].data == -1 and not inverse.is_scalar:
                 parts = self._plain.sum(inverse.args[0])
                 leads = sorted(
                     (item for item in parts if item.word and not item.scalars), key=lambda item: -len(item.word)

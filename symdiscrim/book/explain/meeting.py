@@ -23,10 +23,10 @@ class Meeting(NamedTuple):
         return sum(10 + size(rung.term) for rung in (*self.first, *self.second)) + 40 * (not self.alike)
 
 
-def meeting(left: Term, right: Term, context: Context) -> tuple[list[Rung], list[Rung]] | None:
-    """Short ladders down from two terms that end in the same term."""
+def meeting(left: Term, right: Term, context: Context, cites: bool = False) -> tuple[list[Rung], list[Rung]] | None:
+    """Short ladders down from two terms that end in the same term. `cites` allows the named identities."""
     for tactic in _tactics(build.relation(Op.EQ, left, right), context):
-        if best := _meet(left, right, context, tactic):
+        if best := _meet(left, right, context, tactic := tactic._replace(cites=cites)):
             break
     else:
         return None

@@ -12,6 +12,7 @@ from flint import fmpq, fmpq_mat
 
 from ...kernel import AXIOMS
 from ...kernel.certificate import Reader
+from ...kernel.lemmas import instantiate
 from ...terms import Context, Op, Range, Term, build, rewrite, symbols, unfold
 from .ladders import size
 from .monomials import Monomial, as_term, atom
@@ -53,6 +54,7 @@ class Outline:
     def __init__(self, certificate: dict[str, Any], context: Context) -> None:
         self._reader = Reader(certificate)
         self._context = context
+        self._lemmas = certificate["lemmas"]
         self._steps = list(_flattened(certificate["steps"]))
 
     def attained_at(self) -> list[Term]:
@@ -73,8 +75,10 @@ class Outline:
                 rule, terms = AXIOMS[step[1]], self._reader.terms(step[2:])
                 fact = rule.make(Range(*ranges[terms[0]]) if rule.over else terms[0], *terms[1:])[-1]
                 found.setdefault(fact, _NAMES[step[1]])
-            elif step[0] == "known" and self._reader.term(step[1]).op in (*_GREATER, Op.GT, Op.SUCC):
-                found.setdefault(self._reader.term(step[1]), "plain from its form")
+            elif step[0] == "lemma":
+                lemma = Reader(self._lemmas[step[1]])
+                values = {self._reader.term(old): self._reader.term(new) for old, new in step[2:]}
+                found.setdefault(instantiate(lemma.statement, lemma.context, values).conclusion, "a known result")
         readable = {self._readable(fact): reason for fact, reason in found.items()}
         return [(fact, reason) for fact, reason in readable.items() if fact]
 
@@ -83,8 +87,16 @@ class Outline:
             return None
         if any(item.data not in self._context.declarations for item in symbols(fact)):
             return None
+        if any(item.op is Op.BLOCK and 1 in (item.data, len(item.args) / item.data) for item in fact.walk()):
+            return None
         left, right = map(self._tidy, fact.args)
-        if left is right or not symbols(left) + symbols(right) or (left.op is Op.SYMBOL and fact.op is not Op.EQ):
+        is_evident = (
+            fact.op is not Op.EQ
+            and len({item for item in symbols(left) if not item.is_scalar}) == 1
+            and left.op in (Op.SYMBOL, Op.MUL)
+            and not left.is_scalar
+        )
+        if left is right or not symbols(left) + symbols(right) or is_evident:
             return None
         return build.relation(_SCALAR_SIGNS.get(fact.op, fact.op) if left.is_scalar else fact.op, left, right)
 
@@ -105,7 +117,9 @@ class Outline:
             return
         greater, less = statement.args if statement.op in _GREATER else statement.args[::-1]
         gap = greater if less is build.zeros(*less.shape) else build.sub(greater, less)
-        signs = [fact for fact, _ in self.facts() if fact.op in (*_GREATER, Op.GT, Op.SUCC)]
+        evident = [self._readable(self._reader.term(step[1])) for step in self._steps if step[0] == "known"]
+        facts = [*[fact for fact, _ in self.facts()], *filter(None, evident)]
+        signs = [fact for fact in dict.fromkeys(facts) if fact.op in (*_GREATER, Op.GT, Op.SUCC)]
         squares = [
             fact.args[0] for fact in signs if fact.args[1] is build.zeros(*gap.shape) and fact.args[0] is not gap
         ]

@@ -8,13 +8,15 @@ from typing import Any
 
 from ...budget import Budget, OutOfBudget
 from ...notation import Style, to_latex
-from ...terms import Context, Op, Term, build, substitute, unfold
+from ...terms import ONE, Context, Op, Term, build, substitute, symbols, unfold
 from ...verdicts import Status
 from ...verdicts.deciding import Decision
 from ..reading import Link
+from .functions import Rewriter
 from .ladders import Ladder, Rung, Tactic, size
 from .meeting import meeting
 from .outline import Outline
+from .rewriting import Move
 
 Part = str | tuple[Link, ...]
 
@@ -48,7 +50,8 @@ class Planner:
         args = statement.args
         match statement.op:
             case Op.EQ:
-                return self._equation(*args) or self._cleared(*args) or self._outlined(statement)
+                calculation = self._equation(*args) or self._cleared(*args)
+                return calculation or self._equation(*args, cites=True) or self._outlined(statement)
             case Op.AND:
                 return [part for item in args for part in (f"For {_math(item)}:", *self._part_of(item))]
             case Op.IMPLIES:
@@ -69,8 +72,8 @@ class Planner:
             parts += [f"It is reached where {_math(variable)} is {_math(point)}.", *self._part_of(there)]
         return parts
 
-    def _equation(self, left: Term, right: Term) -> list[Part]:
-        ladders = meeting(left, right, self._context)
+    def _equation(self, left: Term, right: Term, cites: bool = False) -> list[Part]:
+        ladders = meeting(left, right, self._context, cites)
         chains = [self._chain(rungs) for rungs in ladders or () if len(rungs) > 1]
         if not chains or not all(chains):
             return []
@@ -114,15 +117,28 @@ class Planner:
     def _outlined(self, statement: Term) -> list[Part]:
         """Where no calculation was found: the facts that the kernel's proof rests on."""
         outline = Outline(self._certificate, self._context)
+        known = dict(outline.facts())
+        if statement in known:
+            return [(Link(statement, (known[statement],)),)]
         facts: list[Part] = [
             (Link(fact, (reason,)),)
-            for fact, reason in outline.facts()
+            for fact, reason in [*self._multiplied_hypotheses(statement), *known.items()]
             if size(fact) <= _MAX_SIZE and self.proof_of(fact)
         ][:_MAX_LINES]
-        reason = "the hypotheses and algebra" if self._context.assumptions else "algebra"
-        ending = self._opening(statement, "these facts, and " + reason if facts else reason)
+        grounds = ["these facts"] * bool(facts) + ["the hypotheses"] * bool(self._context.assumptions)
+        ending = self._opening(statement, " and ".join([", ".join(grounds), "algebra"]) if grounds else "algebra")
         opening = ["Take a basis of eigenvectors, by the spectral theorem."] * outline.uses_spectral_theorem()
         return [*opening, "The proof rests on these facts:", *facts, "Hence", ending] if facts else [*opening, ending]
+
+    def _multiplied_hypotheses(self, statement: Term) -> Iterator[tuple[Term, str]]:
+        """For a claim about scalars, the hypotheses about columns, each times the claim's other vectors."""
+        vectors = [item for item in symbols(statement) if item.shape[1] is ONE and not item.is_scalar]
+        tidy = Rewriter(self._context, [Move.TRANSPOSE, Move.SYMMETRY])
+        for assumption in self._context.assumptions if statement.args[0].is_scalar else ():
+            fitting = [item for item in vectors if assumption.op is Op.EQ and item.shape == assumption.args[0].shape]
+            for vector in [item for item in fitting if item not in symbols(assumption)] or fitting:
+                sides = [tidy.term(build.mul(build.transpose(vector), side)) for side in assumption.args]
+                yield build.relation(Op.EQ, *sides), "a hypothesis, times a vector"
 
     def _opening(self, statement: Term, reason: str) -> Part:
         """The claim as a chain, in which each side is first simplified as far as that shortens it."""
@@ -130,7 +146,7 @@ class Planner:
             return f"{_math(statement)}, by {reason}."
         left, right = statement.args[:2]
         rungs = Ladder(self._context, Tactic(layers=1), statement).descend(left)
-        rungs = rungs[: min(range(len(rungs)), key=lambda place: size(unfold(rungs[place].term))) + 1]
+        rungs = rungs[: min(range(len(rungs)), key=lambda place: size(rungs[place].term)) + 1]
         last = build.make(statement.op, (rungs[-1].term, *statement.args[1:]))
         chain = self._chain(rungs) if len(rungs) > 1 and rungs[-1].term is not right else ()
         return (*chain, Link(last, (reason,))) if chain and self.proof_of(last) else (Link(statement, (reason,)),)

@@ -91,6 +91,10 @@ class Algebra:
                     return self._sum(
                         raised(args[0], sum((item.coefficient for item in self.sum(args[1])), Fraction(0)))
                     )
+            case Op.DET if args[0].is_scalar:
+                return self._factor(args[0])
+            case Op.DET | Op.POWER if args[0] is ONE or args[0].op is Op.IDENTITY:
+                return [Monomial()]
             case Op.BLOCK | Op.TRACE | Op.SUM:
                 inner = args if term.op is Op.BLOCK else args[-1:]
                 term = with_args(term, (*args[: -len(inner)], *map(self.term, inner)))
