@@ -68,7 +68,7 @@ class Prover:
         self.general: list[tuple[Ranges, Term]] = []
         self.weights: dict[Term, float] = {}
         self.seen: dict[Term, None] = {}  # letters and atoms whose defining equations are known
-        self.done: set[Hashable] = set()
+        self.done: set[tuple[Hashable, ...]] = set()
         self.proved: dict[Hashable, Step] = {}  # signs found so far
         self.assumed: list[Step] = []  # the equations among the hypotheses
         self.names: dict[Term, Term] = {}  # what each new name stands for; shared by all branches
@@ -196,6 +196,8 @@ class Prover:
     def suppose(self, statement: Term, *needs: Step | None) -> None:
         """Take up a statement that holds in this branch only."""
         self.supposed.append(statement)
+        self.proved = {tag: step for tag, step in self.proved.items() if step.strict}  # the others may now sharpen
+        self.done = {tag for tag in self.done if tag[0] not in ("inner", "lemma")}
         self.assume(statement, *needs)
 
     def add(self, step: Step, lead: Term | None = None, solve: bool = False) -> None:
@@ -213,15 +215,18 @@ class Prover:
         inner.level, inner.used, inner.wishes, inner.cache, inner.busy = self.level + 1, [], [], {}, set()
         return inner
 
-    def without_equations(self) -> Prover:
-        """A view of this branch in which what is zero can still be seen to be a sum of squares."""
+    def without_equations(self, weak: bool) -> Prover:
+        """A view of this branch in which what is zero can still be seen to be a sum of squares.
+
+        Without `weak`, it also forgets what is non-negative, so that the reason for that is found again.
+        """
         bare = Prover(self.problem, library=False)
         bare.level, bare.identity, bare.used, bare.indices = self.level, self.identity, self.used, self.indices
         bare.samples, bare.names = self.samples, self.names
-        bare.facts = [fact for fact in self.given if not fact.states & ~PSD]
+        bare.facts = [fact for fact in self.given if weak and not fact.states & ~PSD]
         bare.branch, knowledge = copy(self.branch), self.branch.knowledge.branch()
         knowledge.zeros, knowledge.absurd = set(), False
-        knowledge.table = {key: states for key, states in knowledge.table.items() if states & ~NIL}
+        knowledge.table = {key: states for key, states in knowledge.table.items() if states & ~NIL and (weak or not states & NIL)}
         knowledge.general = [(ranges, fact) for ranges, fact in knowledge.general if fact.op is not Op.EQ]
         bare.branch.knowledge = knowledge
         return bare

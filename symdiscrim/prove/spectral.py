@@ -56,6 +56,7 @@ def _diagonalised(prover: Prover, goal: Term, w: Term, b: Term) -> Step | None:
         equation = build.relation(Op.EQ, build.mul(build.transpose(basis), matrix, basis), result)
         prover.branch.record(equation)
         prover.suppose(equation)
+    prover.assumed = []
     completion.simplify(prover, algebra.normal(build.mul(values, build.unit(size, index))))
     completion.complete(prover)
     logic.learn_signs(prover)

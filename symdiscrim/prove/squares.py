@@ -280,12 +280,15 @@ def _is_quadratic(prover: Prover, form: Form) -> bool:
 
 def vanish(prover: Prover, residue: Form) -> None:
     """Where a sum of non-negative terms is zero, each of them is."""
+    for zero in list(prover.assumed):
+        completion.simplify(prover, zero.form)
     derived = [rule.step for rule in [*prover.atoms.values(), *prover.parked] if _is_quadratic(prover, rule.step.form)]
     for zero in [*prover.assumed, *derived[-8:]]:
         if prover.algebra.transpose(zero.form) != zero.form or not prover.once("vanish", *zero.form.terms.items()):
             continue
         with prover.limit(4000):
-            step = positivity.either_sign(prover.without_equations(), zero.form, 2)
+            views = (prover.without_equations(weak) for weak in (False, True))
+            step = next(filter(None, (positivity.either_sign(view, zero.form, 1 + is_scalar(zero.form)) for view in views)), None)
             prover.adopt_indices()
             if step:
                 _each_vanishes(prover, step, zero)
