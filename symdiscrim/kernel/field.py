@@ -27,6 +27,23 @@ RING = _ring(MAX_ATOMS)
 _UNITY = RING.constant(1)
 
 
+_recent: dict[tuple[int, int], tuple[tuple[Poly, ...], tuple[str, ...]]] = {}
+
+
+def printed(poly: Poly) -> str:
+    """The printed form, which serves as a key. Each call of flint's `str` leaks 4 kB, so recent results are kept."""
+    key = len(poly), int(poly.total_degree())
+    polys, texts = _recent.get(key, ((), ()))
+    try:
+        return texts[polys.index(poly)]
+    except ValueError:
+        text = str(poly)
+    if len(_recent) > 300:
+        _recent.clear()
+    _recent[key] = (poly, *polys[:63]), (text, *texts[:63])
+    return text
+
+
 def _times(a: Poly, b: Poly) -> Poly:
     if len(a) * len(b) > MAX_WORK:
         raise OutOfBudget("an expression grew too large")
@@ -51,7 +68,7 @@ class Ratio:
         return isinstance(other, Ratio) and self.num == other.num and self.den == other.den
 
     def __hash__(self) -> int:
-        return hash((str(self.num), str(self.den)))
+        return hash((printed(self.num), printed(self.den)))
 
     def __neg__(self) -> Ratio:
         return Ratio(-self.num, self.den)
@@ -120,7 +137,7 @@ class Field:
 
     def monomials(self, poly: Poly) -> list[tuple[Fraction, Monomial]]:
         """Read from the printed form, which is sparse where the exponent vectors are not."""
-        text = str(poly)
+        text = printed(poly)
         if text not in self._monomials:
             self.budget.spend(len(poly))
             found = []
@@ -153,13 +170,13 @@ class Field:
 
     def lone(self, poly: Poly) -> Term | None:
         """The atom that this polynomial is, if it is one."""
-        return self._by_name.get(str(poly))
+        return self._by_name.get(printed(poly))
 
     def factors(self, poly: Poly) -> list[tuple[Poly, int]]:
         """The monic irreducible factors, with their multiplicities."""
         if poly.is_constant():
             return []
-        text = str(poly)
+        text = printed(poly)
         if text not in self._factors:
             content = poly.term_content()
             found = [(self.atom(atom).num, exponent) for atom, exponent in self.monomials(content)[0][1]]

@@ -7,7 +7,7 @@ from copy import copy
 from itertools import product
 
 from ..terms import SCALAR, Op, Range, Term, build, substitute, symbols
-from .field import UNITY, Poly, Ratio
+from .field import UNITY, Poly, Ratio, printed
 from .normal import Algebra
 from .signs import ANY, NEG, NIL, NONNEG, POS, REAL, STATES, Signs
 from .statements import Ranges, against_zero, conditions, negate, own_conditions, within
@@ -114,7 +114,7 @@ class Knowledge:
     def _note_factor(self, factor: Poly, states: int, about: frozenset[Term]) -> None:
         if about and not about <= self.algebra.field.term(Ratio(factor)).free_indices:
             return
-        self.table[str(factor)] = self.table.get(str(factor), REAL) & states
+        self.table[printed(factor)] = self.table.get(printed(factor), REAL) & states
         atom = self.algebra.field.lone(factor)
         if atom and not states & NIL and (atom.op is Op.ABS or (atom.op is Op.POWER and atom.args[1].op is Op.NUMBER)):
             self.note(self.algebra.normal(atom.args[0]), NEG | POS, about)

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from flint import arb, fmpq
 
 from ..terms import SCALAR, Kind, Op, Term
-from .field import UNITY, Poly, Ratio
+from .field import UNITY, Poly, Ratio, printed
 from .words import Form, scalar
 
 if TYPE_CHECKING:
@@ -79,7 +79,7 @@ class Signs:
 
     def of_factor(self, poly: Poly) -> int:
         """For a monic irreducible polynomial."""
-        name = str(poly)
+        name = printed(poly)
         if self is self.algebra.intrinsic:
             if name not in self.algebra.sign_cache:
                 self.algebra.sign_cache[name] = self._of_poly(poly)
