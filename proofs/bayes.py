@@ -246,14 +246,17 @@ def logistic_form(proof: Proof) -> None:
 
 
 @theorem(
-    r"C_1 P_1 < C_2 P_2 \iff \beta^T x + \beta_0 > \log\left(\frac{C_1 \pi_1}{C_2 \pi_2}\right)",
+    r"\log\left(\frac{C_2 P_2}{C_1 P_1}\right) = \beta^T x + \beta_0 - \log\left(\frac{C_1 \pi_1}{C_2 \pi_2}\right)",
     TWO_GROUPS.extended("let C_g: positive for g in 1..2", example={"C_g": "g"}),
     title="The boundary, with priors and costs",
 )
 def boundary_with_costs(proof: Proof) -> None:
-    """Let it cost $C_g$ to misplace a case of group $g$. Priors and costs shift the boundary, but never turn it."""
-    proof.say("Choosing the second group has the expected cost $C_1 P_1$, and choosing the first has $C_2 P_2$.")
-    proof.start("C_1 P_1 < C_2 P_2")
-    proof.step(r"\iff C_1 \exp(\delta_1) < C_2 \exp(\delta_2)", by="the denominator is positive")
-    proof.step(r"\iff \log(C_1) + \delta_1 < \log(C_2) + \delta_2", by="the logarithm increases")
-    proof.step(r"\iff \beta^T x + \beta_0 > \log\left(\frac{C_1 \pi_1}{C_2 \pi_2}\right)", by=two_group_difference)
+    """Let it cost $C_g$ to misplace a case of group $g$.
+
+    Choosing the first group has the expected cost $C_2 P_2$, and choosing the second has $C_1 P_1$. So the second is
+    the better choice where this logarithm is positive. Priors and costs shift the boundary, but never turn it.
+    """
+    proof.start(r"\log\left(\frac{C_2 P_2}{C_1 P_1}\right)")
+    proof.step(r"= \delta_2 - \delta_1 - \log\left(\frac{C_1}{C_2}\right)", by=log_odds)
+    proof.step(r"= L_2(x) - L_1(x) - \log\left(\frac{C_1 \pi_1}{C_2 \pi_2}\right)", by="definition")
+    proof.step(r"= \beta^T x + \beta_0 - \log\left(\frac{C_1 \pi_1}{C_2 \pi_2}\right)", by=two_group_difference)

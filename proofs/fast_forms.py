@@ -82,6 +82,7 @@ def relative_score(proof: Proof) -> None:
 @theorem(
     r"\sum_{g=1}^G \tilde{b}_g \tilde{b}_g^T = \frac{1}{n - G} \tilde{B}",
     about=[canonical.between_root, canonical.weighted_between],
+    assume=["n > G"],
     title="A root of the scatter between",
 )
 def between_root(proof: Proof) -> None:

@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 from ...kernel.calculus import elaborate
 from ...terms import Context, Op, Term, build, rewrite, substitute, unfold, with_args
+from .functions import Rewriter
 from .identities import Identities
 from .monomials import Monomial, Sum, Word, atom, letters, negated
-from .functions import Rewriter
 from .rewriting import Move, Replacement, TooLong
 
 MAX_RUNGS = 20

@@ -14,9 +14,9 @@ from ...kernel import AXIOMS
 from ...kernel.certificate import Reader
 from ...kernel.lemmas import instantiate
 from ...terms import Context, Op, Range, Term, build, rewrite, symbols, unfold
+from .functions import Rewriter
 from .ladders import size
 from .monomials import Monomial, as_term, atom
-from .functions import Rewriter
 from .rewriting import Move, TooLong
 
 # The axioms that a textbook would name. The others are bookkeeping, which a reader does without being told.
