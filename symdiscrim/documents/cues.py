@@ -19,7 +19,7 @@ SPECIAL_CASE = _cue(
     r"\b(if|when|whenever|suppos\w+|assum\w+|case|example|e\.g|instance|under|take|taking|say|wenn|falls|si|если)\b"
     r"|如果|若|假设|当|なら|とき|仮定|경우|가정"
 )
-WHERE = _cue(r"\b(where|with|here|in which|wobei|mit|où|avec|donde|con|onde|где)\b|其中|ここで|ただし|여기서")
+WHERE = _cue(r"\b(where|(?-i:with)|here|in which|wobei|mit|où|avec|donde|con|onde|где)\b|其中|ここで|ただし|여기서")
 DENIED = _cue(
     r"\b(wrong|incorrect\w*|mistak\w+|false|tempting|fallacy|misconception|erroneous\w*|disprove|counterexample"
     r"|(not|n't) (generally |always |in general )?(true|hold|valid|the case|correct|follow|write|equal|have|conclude))\b"
@@ -40,6 +40,7 @@ UNIT_LENGTH = _cue(r"unit (length|norm|vector)|orthonormal|normali[sz]ed|centred
 CONSTANT = _cue(r"constant|independent of|not depend|free of")
 INDICATOR = _cue(r"indicator|one-hot|1-of-|dummy|one-of-")
 DIMENSION = _cue(r"[- ]*(dimension|variate|vector\b|(\w+ )?(features|measurements|variables|predictors|attributes))")
+PRIORS = _cue(r"prior|probabilit|先验|事前|사전")
 OVERALL = _cue(r"\b(grand|overall|total|global)\b")
 MAXIMISED = _cue(r"maximi[sz]")
 

@@ -122,7 +122,11 @@ def _scan(document: Located, markdown: bool) -> Iterator[ContextLine | _Span | U
 
 def _runs_on(text: str, start: int) -> bool:
     """Whether a line is too long for a formula on it to be read."""
-    return len(text) > start + MAX_FORMULA and text.find("\n", start, start + MAX_FORMULA) < 0 and not _reads_as_prose(text[start : start + 200])
+    return (
+        len(text) > start + MAX_FORMULA
+        and text.find("\n", start, start + MAX_FORMULA) < 0
+        and not _reads_as_prose(text[start : start + 200])
+    )
 
 
 def _reads_as_prose(content: str) -> bool:

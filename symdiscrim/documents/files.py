@@ -79,7 +79,7 @@ def load(text: str, name: str, sources: SourceMap) -> Located:
     parts = []
     for number, cell in _markdown_cells(text):
         masked = _masked(cell, name, number, sources)
-        parts += [masked, Located.at("\f", masked.offsets[-1])]
+        parts += [masked, Located.at("\f\n", masked.offsets[-1])]
     return Located.join(parts)
 
 

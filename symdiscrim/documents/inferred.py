@@ -28,6 +28,7 @@ from .standards import Standards
 from .vocabulary import Role
 
 _RECENT = 14  # chains over which a condition stays in force
+_SPECIAL = 4  # and a special case, such as μ_1 = μ_2
 _EQUATIONS = ("=", "\\iff")
 
 
@@ -101,6 +102,8 @@ class Inferred:
                 premise.line.section == self.line.section and self.line.position - premise.line.position <= _RECENT
             )
             names = set(planner.names(premise.text))
+            if premise.is_special_case and (self.line.position - premise.line.position > _SPECIAL or not is_recent):
+                continue
             if is_recent == recent and premise.text != self.question.text and (len(names & own) > 1 or names <= own):
                 found += [premise] if names else []
         return found[:3]
@@ -131,12 +134,17 @@ class Inferred:
             return worked
         own = list(inquiry.trials)
         if not own:
-            return Passed("definition") if renames or (self._may_define() and not isinstance(inquiry.obstacle, IllShaped)) else self._unread()
+            return (
+                Passed("definition")
+                if renames or (self._may_define() and not isinstance(inquiry.obstacle, IllShaped))
+                else self._unread()
+            )
         imposed = self._looks_imposed and not renames
         follows = not imposed or self.line.chain.arrow or self._goes_on() or self._is_rearrangement()
-        if trial := (self._derived() if follows else None) or (
-            None if imposed else inquiry.first(planner, rivals=True)
-        ):
+        trial = (self._derived() if follows else None) or (None if imposed else inquiry.first(planner, rivals=True))
+        if trial and any(item.is_special_case for item in trial.premises) and not own[0].verdict and inquiry.near_miss(own[0]):
+            return self._undecided(f"it holds only in the special case of {self._lines_of(trial)}", trial)
+        if trial:
             return self._accepted(trial)
         if all(trial.verdict for trial in own):
             return Passed("condition") if imposed else own[0].verdict or Passed("condition")
@@ -238,6 +246,7 @@ class Inferred:
     def _is_excused(self, trial: Trial) -> bool:
         """Whether no alarm may be raised: the prose disowns the formula, or the fault has been found elsewhere."""
         faulted = any(naming in self.standards.faulted for naming in trial.namings)
+        faulted |= any(map(trial.stage.planner.has_defined_members, trial.setting.shapes))
         return faulted or self.line.chain.doubtful or bool(cues.DENIED.search(self.line.prose))
 
     def _second_formula(self, naming: Naming, trial: Trial) -> Outcome:
@@ -307,7 +316,10 @@ class Inferred:
         plain = balanced and inquiry.is_familiar(shown) and not cues.UNIT_LENGTH.search(self.line.prose)
         evident = plain and question.sign == "=" and (is_step or (not imposed and self._looks_expanded(shown)))
         if not repair and not self.bare and question.sign == "=" and inquiry.drops_shared_terms(shown):
-            return self._undecided("it holds only up to terms that are the same for every class; if that is meant, write + \\text{const}", shown)
+            return self._undecided(
+                "it holds only up to terms that are the same for every class; if that is meant, write + \\text{const}",
+                shown,
+            )
         if not (repair or evident or (self.bare and balanced)) or self._is_excused(shown):
             return self._wrong_row() or self._no_alarm(shown, imposed)
         if distant := self._derived(recent=False):
@@ -354,7 +366,12 @@ class Inferred:
         sides, planner = self.line.sides[self.link : self.link + 2], self.inquiry.planner()
         names = [self.page.vocabulary.exact(side.name.name) for side in sides if side.name]
         updates = sides[0].name and names[0] in planner.names(sides[1].text)
-        return len(names) == 1 and not self.bare and all(mentions(side.text) for side in sides) and bool(updates or not (planner.candidates(names[0]) or planner.is_declared(names[0])))
+        return (
+            len(names) == 1
+            and not self.bare
+            and all(mentions(side.text) for side in sides)
+            and bool(updates or not (planner.candidates(names[0]) or planner.is_declared(names[0])))
+        )
 
     def _no_alarm(self, trial: Trial, imposed: bool) -> Outcome:
         if self.question.sign == "=" and self._may_define():
@@ -367,7 +384,7 @@ class Inferred:
                 where = self._cited(naming.line, naming.link)
                 return self._undecided(f"it disagrees with {where}, which departs from the standard formula", trial)
         left, right = self.inquiry.sides(trial)
-        names = ", ".join(sorted(self.restore(name.latex().replace("#", "i" if self.page.vocabulary.is_case(name) else "k")) for name in left ^ right))
+        names = ", ".join(sorted(self.restore(name) for name in left ^ right))
         which = f"; the page may have fixed {names}" if names else ""
         typed = self.line.chain.link(self.link)
         return self._undecided(

@@ -14,14 +14,15 @@ from itertools import chain
 from typing import Any, NamedTuple
 
 from ..budget import Budget, OutOfBudget
-from ..notation import Name, NotationError, Unsupported, read, read_context, read_name
+from ..notation import NotationError, Unsupported, read, read_context, read_name
 from ..refute import Refuter, Screen
-from ..terms import Context, Kind, Op, Term, substitute, symbols, unfold
+from ..terms import Context, Kind, Op, Term, fill, substitute, symbols, unfold
 from ..verdicts import Status, Verdict, decide
 from ..verdicts.deciding import Decision
 from ..verdicts.repairs import is_trivial
 from ..verdicts.slips import Slips
 from .expansion import Polynomial, TooManyTerms, combined, expand
+from .mentions import mentions
 from .page import CONSTANT, Line, Naming, Page
 from .plans import Plan, Planner
 from .questions import Mode, Question, Statement
@@ -38,6 +39,11 @@ class Premise(NamedTuple):
     text: str
     line: Line
     link: int
+
+    @property
+    def is_special_case(self) -> bool:
+        """Whether it only says that two names are equal, or that one is zero."""
+        return all(side.name or not mentions(side.text) for side in self.line.sides[self.link : self.link + 2])
 
 
 @dataclass(frozen=True)
@@ -90,7 +96,8 @@ class Inquiry:
         for _ in range(MAX_REPLANS):
             try:
                 trials = (
-                    self.attempt(planner, plan, premises) for plan in (planner.rivals() if rivals else planner.light_plans() if premises else planner.plans())
+                    self.attempt(planner, plan, premises)
+                    for plan in (planner.rivals() if rivals else planner.light_plans() if premises else planner.plans())
                 )
                 return next((trial for trial in trials if trial and trial.holds), None)
             except BadDefinition as bad:
@@ -155,37 +162,28 @@ class Inquiry:
         guesses = tuple(map(self.page.probabilities.restore, setting.lines))
         return replace(verdict, guesses=guesses, notes=(*verdict.notes, *filter(None, [statement.note])))
 
-    def sides(self, trial: Trial) -> list[set[Name]]:
-        """The free names of each side, apart from counts."""
-        keys = {key for key in trial.setting.shapes if not self.vocabulary.is_count(key)}
-        planner = trial.stage.planner
+    def sides(self, trial: Trial) -> list[set[str]]:
+        """The free names of each side, apart from counts. Members with numerals differ, as μ_1 and μ_2 do."""
+        reading = trial.setting.readings[0]
         return [
-            {
-                name
-                for name in planner.free([text], trial.setting.plan)
-                if self.vocabulary.key(name) in keys or planner.is_declared(name)
-            }
-            for text in self.question.sides
+            {_spelled(item) for item in symbols(unfold(side)) if reading.context.kind(item) is not Kind.COUNT}
+            for side in reading.term.args[:2]
         ]
 
     def is_balanced(self, trial: Trial) -> bool:
         """Whether the sides are made of the same names, as those of an identity are. A derivative may lose some."""
+        reading = trial.setting.readings[0]
+        if len(reading.term.args) < 2:
+            return False
+        first, second = (unfold(side) for side in reading.term.args[:2])
+        limits = {size.data for side in (first, second) for item in side.walk() for size in _limits(item)}
+        counts = [{item.data for item in symbols(side) if reading.context.kind(item) is Kind.COUNT} for side in (first, second)]
+        other_members = first.free_indices - second.free_indices and second.free_indices - first.free_indices
+        if other_members or (counts[0] ^ counts[1]) - limits:
+            return False
         left, right = self.sides(trial)
-        terms = trial.setting.readings[0].term.args[:2]
-        if (
-            len(terms) == 2
-            and terms[0].free_indices - terms[1].free_indices
-            and terms[1].free_indices - terms[0].free_indices
-        ):
-            return False
-        limits = {size for item in trial.setting.readings[0].term.walk() for size in _limits(item)}
-        own_counts = [{item for item in symbols(side) if trial.setting.readings[0].context.kind(item) is Kind.COUNT} for side in terms]
-        if len(terms) == 2 and {item.data for item in own_counts[0] ^ own_counts[1]} - {item.data for item in limits}:
-            return False
-        differentiates = any(item.op is Op.DERIVATIVE for item in terms[0].walk())
-        return bool(right) and (
-            left == right or ((differentiates or self.question.mode is not Mode.PLAIN) and right <= left)
-        )
+        may_lose = self.question.mode is not Mode.PLAIN or any(item.op is Op.DERIVATIVE for item in first.walk())
+        return bool(right) and (left == right or (may_lose and right <= left))
 
     def is_familiar(self, trial: Trial) -> bool:
         """Whether each free name has a usual part, and so no property that only the prose tells."""
@@ -211,13 +209,22 @@ class Inquiry:
             atoms = [atom for monomial in polynomial for atom, _ in monomial.scalars]
             parts = [part for atom in atoms for part in ([atom] if isinstance(atom, Term) else [x.term for x in atom])]
             keys = [self.vocabulary.key(read_name(item.data)) for part in parts for item in symbols(part)]
-            return any(self.vocabulary.role(key) in (Role.MEAN, Role.PRIOR) or (key.sub and self.vocabulary.role(key) is Role.COVARIANCE) for key in keys)
+            return any(
+                self.vocabulary.role(key) in (Role.MEAN, Role.PRIOR)
+                or (key.sub and self.vocabulary.role(key) is Role.COVARIANCE)
+                for key in keys
+            )
 
         sides = trial.setting.readings[0].term.args[:2]
         with suppress(TooManyTerms):
             left, right = map(expand, sides)
             dropped = {monomial: left[monomial] for monomial in left.keys() - right.keys()}
-            return sides[0].is_scalar and combined((1, left), (-1, right)) == dropped and of_a_class(right) and not of_a_class(dropped)
+            return (
+                sides[0].is_scalar
+                and combined((1, left), (-1, right)) == dropped
+                and of_a_class(right)
+                and not of_a_class(dropped)
+            )
         return False
 
     def near_miss(self, trial: Trial, scales: bool = True) -> str | None:
@@ -246,7 +253,9 @@ class Inquiry:
             pass  # Without a near miss the claim is merely undecided.
         return None
 
-    def _holds_as(self, text: str, context: Context, screens: dict[int, Screen], test: Callable[[Statement], bool]) -> bool:
+    def _holds_as(
+        self, text: str, context: Context, screens: dict[int, Screen], test: Callable[[Statement], bool]
+    ) -> bool:
         try:
             term = read(text, context, index_letters=self.vocabulary.indices).term
         except NotationError:
@@ -262,15 +271,23 @@ class Inquiry:
         return self._holds_as(trial.setting.text, context, {}, self.survives)
 
     def survives(self, statement: Statement) -> bool:
-        findings = Refuter(statement.term, statement.context, self.budget).witness()
+        findings = Refuter(statement.term, statement.context, self.budget).quick()
         beyond_scalars = all(max(tried) > 1 for tried in findings.sizes.values())
         return findings.witness is not None and findings.counterexample is None and beyond_scalars
+
+
+def _spelled(symbol: Term) -> str:
+    return fill(symbol.data, [repr(index) if index.op is Op.NUMBER else "·" for index in symbol.args[2:]])
 
 
 def _with_sums(slips: Slips, claim: Term) -> Iterator[str]:
     """A sum before the terms of one side that have a stranded index, or before one of them."""
     for index in sorted(item.data for item in claim.free_indices):
-        terms = [item for item in slips.summands if re.search(rf"[_(,{{]{re.escape(index)}|{re.escape(index)}\}}", slips.at(item.span))]
+        terms = [
+            item
+            for item in slips.summands
+            if re.search(rf"[_(,{{]{re.escape(index)}|{re.escape(index)}\}}", slips.at(item.span))
+        ]
         whole_sides = [[item for item in terms if item.side == side] for side in (1, 0)]
         for chosen in filter(None, [*whole_sides, *[[item] for item in terms]]):
             yield slips.edited(*[((item.span[0], item.span[0]), rf"\sum_{{{index}}} ") for item in chosen])
@@ -285,7 +302,9 @@ def _other_divisors(slips: Slips) -> Iterator[str]:
 
 def _limits(term: Term) -> list[Term]:
     """The counts that a node is sized or summed by."""
-    return [item for part in (term.args[2:3] if term.op in (Op.SUM, Op.PRODUCT) else term.shape) for item in symbols(part)]
+    return [
+        item for part in (term.args[2:3] if term.op in (Op.SUM, Op.PRODUCT) else term.shape) for item in symbols(part)
+    ]
 
 
 def _require_variables(setting: Setting) -> None:

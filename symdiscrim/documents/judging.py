@@ -320,7 +320,9 @@ class Judge:
                 standards.is_sound(naming, base)
         left, right = line.sides[link : link + 2]
         if not left.text or not right.text:
-            return Passed("unsupported", f"names are inferred only where a side has at most {MAX_INFERRED:,} characters")
+            return Passed(
+                "unsupported", f"names are inferred only where a side has at most {MAX_INFERRED:,} characters"
+            )
         question = question_of(left, chain.sign(link), right, chain.link(link))
         after = self._neighbour(line, 1)
         leads = bool(after and after.chain.arrow) and len(chain.signs) == 1

@@ -24,7 +24,9 @@ MAX_INFERRED = 3000  # characters on one side of a relation whose names are infe
 _NEAREST = 3  # formulas for one name that are considered on each side of a claim
 _WHERE_REACH = 12
 
-_CONSTANT = re.compile(r"(?i)(?:\\text\{[^{}]*(?:const|term|indep|cst|cte|stuff)[^{}]*\}.{0,12}|(?:const(?:ant)?|cste?|cte)\.?)")
+_CONSTANT = re.compile(
+    r"(?i)(?:\\text\{[^{}]*(?:const|term|indep|cst|cte|stuff)[^{}]*\}.{0,12}|(?:const(?:ant)?|cste?|cte)\.?)"
+)
 _CONSTANT_LETTER = re.compile(r"[Cc]'*|C_\d")
 _WORDS = "sign|sgn|diag|rank|score|odds|logit|cost|loss|mean|dist|error|sigmoid|softmax|prior|accuracy|distance"
 _WORD_NAME = re.compile(rf"(?<![A-Za-z\\_{{])(?:SS[A-Z][A-Z]?|MS[BWE]|[BWT]SS|LD\d|{_WORDS})(?![A-Za-z])")
@@ -166,7 +168,7 @@ class Page:
         for line, sides in zip(self.lines, texts, strict=True):
             line.sides = [_without_constant(text, named, line) for text in sides]
         self.vocabulary = Vocabulary([side.text for line in self.lines for side in line.sides], sample, distinct)
-        self.vocabulary.speaks_of_priors = any("prior" in line.gap + line.passage.formula.after for line in self.lines)
+        self.vocabulary.speaks_of_priors = any(cues.PRIORS.search(line.gap + line.prose) for line in self.lines)
         for line in self.lines:
             self._survey(line)
         for find in (self._leading_names, self._trailing_name):
@@ -345,7 +347,11 @@ def _continues(previous: Line, passage: Passage) -> bool:
 def _is_call(head: Mention, earlier: Naming) -> bool:
     """Whether a head applies a function to a special point, such as a mean or an estimate."""
     own = mentions(earlier.head)[0].arguments
-    special = [new for old, new in zip(own, head.arguments, strict=False) if new != old and re.search(r"[_^]|\\(hat|bar|tilde|mu)", new)]
+    special = [
+        new
+        for old, new in zip(own, head.arguments, strict=False)
+        if new != old and re.search(r"[_^]|\\(hat|bar|tilde|mu)", new)
+    ]
     return len(own) == len(head.arguments) and bool(special)
 
 

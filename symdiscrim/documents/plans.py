@@ -15,7 +15,12 @@ from .page import Line, Naming, Page
 from .vocabulary import SLOT, Role, Shape, slots, with_slots
 
 MAX_DEFINITIONS = 24
+_THE_POINT = re.compile(r"(?<![A-Za-z\\{])(x|\\mathbf\{x\})(?![_a-z])")
 _VARIABLE = re.compile(r"(?:\\partial ?|\\nabla_\{?|\\(?:max|min)_\{?|\\pdv\{)$")
+
+
+def _relabelled(text: str, old: str, new: str) -> str:
+    return re.sub(rf"_{old}|_\{{{old}\}}", lambda _: f"_{{{new}}}", text)
 
 
 @dataclass(frozen=True)
@@ -79,6 +84,7 @@ class Planner:
         return [naming for naming in self._found[name] if naming not in self.excluded]
 
     def _in_force(self, name: Name) -> list[Naming]:
+        is_the_point = name.stem in ("x", "X") and not (name.sub or name.sup)  # a formula for it is a condition on it
         found: list[Naming] = []
         for own in dict.fromkeys([name, self.vocabulary.key(name)]):
             above, below = self.page.namings(own, self.line)
@@ -86,7 +92,7 @@ class Planner:
         found = [
             naming
             for naming in found
-            if (self.figures or not naming.is_figure)
+            if (self.figures if naming.is_figure else not is_the_point)
             and naming.line
             and (naming.line.section == self.line.section or not naming.is_local or naming.is_figure)
         ]
@@ -94,44 +100,64 @@ class Planner:
 
     def _implied(self, name: Name) -> list[Naming]:
         """What the page says without a formula of its own: "likewise for S_2", or Bayes' theorem."""
-        vocabulary, sample = self.vocabulary, self.vocabulary.sample
-        parts = slots(name)
-        if len(parts) == 1 and vocabulary.is_case(name) and letter_of(name) not in "xX":
-            for naming in self._in_force(vocabulary.key(name._replace(sub=(), sup=())))[:1]:
-                body = re.sub(r"(?<![A-Za-z\\])(?<!\{)(x|\\mathbf\{x\})(?![_a-z])", r"\1_r ", naming.body)
-                if body != naming.body and "(" not in naming.head:
-                    return [replace(naming, name=name, head=with_slots(name, ["r"]).latex(), body=body)]
-        elif len(parts) == 1 and (parts[0].isdigit() or parts[0] == SLOT):
-            label = "\\iota" if parts[0] == SLOT else parts[0]
-            for other in "120":
-                for naming in self._in_force(with_slots(name, [other]))[:1]:
-                    if set(re.findall(r"_(\d)", naming.body)) == {other} and not naming.is_figure:
-                        head, body = (
-                            re.sub(rf"_{other}", lambda _: f"_{{{label}}}", t) for t in (naming.head, naming.body)
-                        )
-                        return [replace(naming, name=name, head=head, body=body)]
-        if not probabilities.is_probability(name.stem):
-            return []
-        family = vocabulary.key(name)
-        prior = Name("\\pi", sub=(SLOT,))
-        bayes = rf"{probabilities.PRIOR}_k {probabilities.LIKELIHOOD}_k(x)"
-        if name.stem == probabilities.PRIOR and any(
-            own in vocabulary.evidence for own in (prior, prior._replace(sub=("1",)))
-        ):
-            label = parts[0].replace(SLOT, "k")
-            return [Naming(name, rf"{name.stem}_{{{label}}}", rf"\pi_{{{label}}}")]
-        if name.stem == probabilities.POSTERIOR:
-            return [Naming(family, f"{name.stem}_k(x)", rf"\frac{{{bayes}}}{{{probabilities.EVIDENCE}(x)}}")]
-        if name.stem == probabilities.JOINT:
-            return [Naming(family, f"{name.stem}_k(x)", bayes)]
-        if name.stem == probabilities.EVIDENCE:
-            return [Naming(name, f"{name.stem}(x)", rf"\sum_{{k={sample.first}}}^{{{sample.last}}}{bayes}")]
-        if name.stem == probabilities.LIKELIHOOD:
-            if self._in_force(density := Name("f", sub=(SLOT,))) or any(density in self.names(text) for text in self.texts):
-                return [Naming(family, f"{name.stem}_k(x)", "f_k(x)")]
-            if model := self.page.model(self.line):
-                return [Naming(family, f"{name.stem}_k(x)", model)]
+        if probabilities.is_probability(name.stem):
+            label = "".join(slots(name)).replace(SLOT, "k")
+            head = f"{name.stem}_{{{label}}}" if label else name.stem
+            body = self._probability(name.stem, label)
+            by_analogy = self._by_analogy(name)
+            return by_analogy or ([Naming(name, head + "(x)" * (name.stem != probabilities.PRIOR), body)] if body else [])
+        return self._for_each_case(name) if self.vocabulary.is_case(name) else self._by_analogy(name)
+
+    def _for_each_case(self, name: Name) -> list[Naming]:
+        """y_i = w^T x_i, from y = w^T x."""
+        for naming in self._in_force(self.vocabulary.key(name._replace(sub=(), sup=())))[:1]:
+            body = _THE_POINT.sub(r"\1_r ", naming.body)
+            if body != naming.body and "(" not in naming.head:
+                return [replace(naming, name=name, head=with_slots(name, ["r"]).latex(), body=body)]
         return []
+
+    def _by_analogy(self, name: Name) -> list[Naming]:
+        """A formula for S_2 or S_k, from one for S_1 that mentions no other class."""
+        label = "".join(slots(name)).replace(SLOT, "\\iota")
+        for other in "120" if label == "\\iota" or (label.isdigit() and len(label) == 1) else "":
+            for naming in self._in_force(with_slots(name, [other]))[:1]:
+                if set(re.findall(r"_\{?(\d)", naming.body)) == {other} and not naming.is_figure:
+                    head, body = (_relabelled(text, other, label) for text in (naming.head, naming.body))
+                    return [replace(naming, name=name, head=head, body=body)]
+        return []
+
+    def _probability(self, stem: str, label: str) -> str | None:
+        """One probability of class `label` in terms of the others, or of the page's priors and densities."""
+        sample, evidence = self.vocabulary.sample, self.vocabulary.evidence
+        classes = [sample.first, sample.last] if sample.last.isdigit() and int(sample.last) == int(sample.first) + 1 else []
+
+        def joint(label: str) -> str:
+            return f"{probabilities.PRIOR}_{{{label}}}{probabilities.LIKELIHOOD}_{{{label}}}(x)"
+
+        match stem:
+            case probabilities.PRIOR:
+                others = [Name(stem, sub=(other,)) for other in classes if other != label]
+                if len(others) == 1 and self._in_force(others[0]):
+                    return f"1-{others[0].latex()}"
+                return rf"\pi_{{{label}}}" if any(key.stem == "\\pi" and key.sub for key in evidence) else None
+            case probabilities.JOINT:
+                return joint(label)
+            case probabilities.POSTERIOR:
+                return rf"\frac{{{joint(label)}}}{{{probabilities.EVIDENCE}(x)}}"
+            case probabilities.EVIDENCE:
+                return "+".join(map(joint, classes)) or rf"\sum_{{k={sample.first}}}^{{{sample.last}}}{joint('k')}"
+            case probabilities.LIKELIHOOD:
+                density = Name("f", sub=(SLOT,))
+                if self._in_force(density) or any(density in self.names(text) for text in self.texts):
+                    return f"f_{{{label}}}(x)"
+                model = self.page.model(self.line)
+                return model and _relabelled(model, "k", label)
+        return None
+
+    def has_defined_members(self, key: Name) -> bool:
+        """Whether some members of a family have formulas, although the family as a whole has none."""
+        is_family = slots(key) == [SLOT] and not self.candidates(key)
+        return is_family and any(self._in_force(with_slots(key, [label])) for label in "012")
 
     def free(self, texts: Iterable[str], plan: Plan) -> list[Name]:
         """The names that are left when the plan's definitions are unfolded."""
@@ -167,7 +193,15 @@ class Planner:
         sample = self.vocabulary.sample
         return any(head.high in ("", sample.total) or sample.class_of(head) for head in binders(naming.body))
 
-    def grown(self, plan: Plan, *, needed: bool = False, estimates: bool = True, later: bool = False, functions_only: bool = False) -> Plan:
+    def grown(
+        self,
+        plan: Plan,
+        *,
+        needed: bool = False,
+        estimates: bool = True,
+        later: bool = False,
+        functions_only: bool = False,
+    ) -> Plan:
         """Unfold more: only what the sides do not share if `needed`, or else all there is."""
         stuck: set[Name] = set()
         while True:
@@ -208,7 +242,8 @@ class Planner:
         within = (
             member(cases[0], "r") if cases else vocabulary.nested_member(nested[0], "\\iota", "r") if nested else ""
         )
-        estimates = [key for key in having(Role.MEAN, 0) + class_means if key.stem != letter_of(key)]
+        reached = map(vocabulary.key, self.reach(self.texts, plan))
+        estimates = [key for key in reached if vocabulary.role(key) is Role.MEAN and key.stem != letter_of(key)]
         tables = [key for key in having(Role.OTHER, 0) if vocabulary.shape(key) == (sample.total, vocabulary.dimension)]
         sized = Name(sample.size, sub=(SLOT,)) in map(vocabulary.key, self.free(self.texts, plan))
         for name in self.free(self.texts, plan):

@@ -114,7 +114,8 @@ class Stage:
                     example
                     and len(example[1]) == 1
                     and not self.vocabulary.is_case(key)
-                    and self.vocabulary.role(key) is not Role.OTHER
+                    and self.vocabulary.role(key) in (Role.MEAN, Role.COVARIANCE, Role.PRIOR, Role.COUNT)
+                    and example[1][0].high != self.vocabulary.dimension
                 ):
                     return replace(sample, first=example[1][0].low, last=example[1][0].high)
         return sample
@@ -281,12 +282,16 @@ class Stage:
             matrices = [(p, p), (p, "q"), (n, p), ("q", p), (p, n), ("q", "q"), (n, n)]
             capital = letter_of(key).lstrip("\\")[0].isupper()
             if role is Role.PRIOR or (self.vocabulary.is_firm(key) and not (capital and role is Role.POINT)):
-                plain = letter_of(key) != "w" and not any(m.transposed or m.name.bold for m in found if self.vocabulary.key(m.name) == key)
+                plain = letter_of(key) != "w" and not any(
+                    m.transposed or m.name.bold for m in found if self.vocabulary.key(m.name) == key
+                )
                 options = [] if evidence.stated or role is not Role.DIRECTION else [SCALAR] * plain + vectors
             else:
-                options = [SCALAR] * (not any(m.name.bold or (m.transposed and m.powers) for m in found if self.vocabulary.key(m.name) == key)) + (
-                    matrices + vectors[:2] if capital else vectors
-                )
+                options = [SCALAR] * (
+                    not any(
+                        m.name.bold or (m.transposed and m.powers) for m in found if self.vocabulary.key(m.name) == key
+                    )
+                ) + (matrices + vectors[:2] if capital else vectors)
             yield from ({**shapes, key: shape} for shape in options if shape != shapes[key])
 
 

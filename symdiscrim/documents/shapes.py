@@ -26,7 +26,7 @@ def mended(
     found = mentions(text)
     keys = [vocabulary.key(mention.name) for mention in found]
     arrays = [key for key in keys if planner.shape(key) != SCALAR]
-    mixes_weights = len({mention.name.bold for mention, key in zip(found, keys, strict=True) if key in arrays}) > 1
+    mixes_weights = any(mention.name.bold != key.bold for mention, key in zip(found, keys, strict=True))
     is_linear_algebra = accept is not None or any(mention.transposed or mention.inverted for mention in found)
     if (
         not is_linear_algebra

@@ -39,7 +39,9 @@ class Standards:
     def _first_prior(self) -> Line | None:
         """The first formula that has a prior in it."""
         for line in self.page.lines:
-            names = [mention.name for side in line.sides for mention in mentions(side.text) if mention.name != Name("\\pi")]
+            names = [
+                mention.name for side in line.sides for mention in mentions(side.text) if mention.name != Name("\\pi")
+            ]
             if len(names) > 2 and any(self.vocabulary.role(self.vocabulary.key(name)) is Role.PRIOR for name in names):
                 return line
         return None
@@ -99,7 +101,9 @@ class Standards:
         if naming.is_first and not line.chain.doubtful and (message := self._difference(naming, line, body, setting)):
             self._warn(line, naming.link, message)
         elif not best and all(len(size) == 1 for size in shape_of(body)):
-            is_array = self.vocabulary.is_firm(self.vocabulary.key(naming.name)) and set(setting.shapes.values()) <= {SCALAR}
+            is_array = self.vocabulary.is_firm(self.vocabulary.key(naming.name)) and set(setting.shapes.values()) <= {
+                SCALAR
+            }
             self.page.shapes.update({} if is_array else {naming: shape_of(body)})
         if naming.is_first and body.is_scalar and not naming.head.endswith(")"):
             self._look_over_intercept(naming, line, base)
@@ -134,7 +138,12 @@ class Standards:
         if not body.is_scalar:
             is_ratio = letter_of(key) == "J" and any(self.role(item) is Role.COVARIANCE for item in symbols(body))
             return "this criterion is a matrix; the standard one takes its trace or determinant" if is_ratio else None
-        if key.sub and (key.stem == POSTERIOR or letter_of(key) in "pP") and body.op is Op.DIV and len(body.args[0].free_indices) == 1:
+        if (
+            key.sub
+            and (key.stem == POSTERIOR or letter_of(key) in "pP")
+            and body.op is Op.DIV
+            and len(body.args[0].free_indices) == 1
+        ):
             summed_over = scatter_forms.stranded(body.args[1], {index.data for index in body.args[0].free_indices})
             if summed_over and not any(item.op is Op.SUM for item in body.walk()):
                 return summed_over
@@ -208,7 +217,11 @@ class Standards:
         )
         complete = len(form.slopes) == 2 and form.offsets and not (form.priors or form.has_unknowns or form.is_foreign)
         return bool(
-            complete and self._first_prior and self._first_prior.position < line.position and not equal and not self._said(line, cues.EQUAL_PRIORS)
+            complete
+            and self._first_prior
+            and self._first_prior.position < line.position
+            and not equal
+            and not self._said(line, cues.EQUAL_PRIORS)
         )
 
     def _look_over_intercept(self, naming: Naming, line: Line, base: Context) -> None:

@@ -20,7 +20,10 @@ SLOT = "#"
 Example = tuple[Name, list[Binder]]
 
 _INDEX_LETTERS = {"i", "j", "k", "l", "\\ell", "g", "h", "c", "r", "y", OWN_CLASS, "\\iota"}
-_SCALARS = {"\\" + word for word in ["lambda", "pi", "sigma", "rho", "epsilon", "varepsilon", "tau", "eta", "ell", "Delta", "chi", "kappa"]}
+_SCALARS = {
+    "\\" + word
+    for word in ["lambda", "pi", "sigma", "rho", "epsilon", "varepsilon", "tau", "eta", "ell", "Delta", "chi", "kappa"]
+}
 _FUNCTIONS = {"f", "g", "h", "J", "L", "Q", "F", "\\ell", "\\delta", "\\Phi", "\\sigma"}
 _INTERCEPTS = {"w", "b", "a", "\\beta", "\\theta", "\\alpha", "\\omega", "c"}
 _MEMBERSHIP = re.compile(r"\\in ?(?:\\math(?:bb|bf|cal)\{R\}|R|\\Re)(?:\^(\w|\{[^{}]*\}))?")
@@ -48,6 +51,7 @@ class Evidence:
     inverted: bool = False
     words: str = ""
     stated: Shape | None = None
+    part: Role | None = None  # shown by its place in a Mahalanobis distance
     calls: int = 0
     uses: int = 0
 
@@ -84,7 +88,10 @@ def sample_of(texts: Sequence[str]) -> Sample:
     total = totals.most_common(1)[0][0] if totals else size
     if of_classes:
         return Sample(size, total, *Counter((head.low, head.high) for head in of_classes).most_common(1)[0][0])
-    labels = set(re.findall(r"(?:\\mu|\bm|\\bar\{[^_]*\}|\\pi|\\Sigma)\}*_(\d)", whole))
+    numbered = re.findall(r"(\\?[A-Za-z]+)\}*_\{?(\d)", re.sub(r"\\bar\{[^_]*\}", r"\\mu", whole))
+    labels = {label for letter, label in numbered if letter in ("\\mu", "m", "\\pi", "\\Sigma")} or {
+        label for letter, label in numbered if letter not in _INTERCEPTS | {"x", "X", "H", "\\lambda"}
+    }
     first, last = ("0", "1") if labels == {"0", "1"} else ("1", "2" if labels == {"1", "2"} else "K")
     return Sample(size, total, first, last)
 
@@ -108,6 +115,8 @@ class Vocabulary:
         self._examples: dict[Name, Example] = {}
         for text, mention in found:
             self._count(text, mention)
+        for text in texts:
+            self._find_distances(text)
         self.multivariate = any(item.transposed for item in self.evidence.values()) or bool(self._bold)
         self._speaks_of_x = any(letter_of(key) in "xX" for key in self.evidence)
         self.speaks_of_priors = False
@@ -143,7 +152,7 @@ class Vocabulary:
         whole = with_slots(name, [SLOT] * len(parts)) if 0 < len(parts) < 3 else name
         numerals = [part for part in parts if part.isdigit()]
         letter = letter_of(name)
-        if not numerals or not all(part.isdigit() or part.rstrip("'") in self.indices for part in parts):
+        if not numerals or not all(part.isdigit() or part.rstrip("'") in (*self.indices, SLOT) for part in parts):
             return self._pattern(name)
         if parts[-1] == "0" and letter in _INTERCEPTS:
             whole = with_slots(name, [*[SLOT] * (len(parts) - 1), "0"])
@@ -176,17 +185,30 @@ class Vocabulary:
         if key not in self._examples and (example := self.example(text, mention)):
             self._examples[key] = example
 
+    def _find_distances(self, text: str) -> None:
+        """In (x - s)^T C^{-1} (x - s), s is a mean and C a covariance, whatever their letters."""
+        found = mentions(text)
+        for x, mean, matrix, *again in zip(*[found[at:] for at in range(5)], strict=False):
+            is_gap = letter_of(x.name) in "xX" and text[x.end : mean.start] == "-" and x.transposed
+            if is_gap and matrix.inverted and [item.name for item in again] == [x.name, mean.name] and letter_of(mean.name) not in "xXyz":
+                self.evidence[self.key(mean.name)].part = Role.MEAN
+                self.evidence[self.key(matrix.name)].part = Role.COVARIANCE
+
     def example(self, text: str, mention: Mention) -> Example | None:
-        """A member of a family with the sums that give all its indices a range, if this mention is one."""
+        """A member of a family with a range for each index, if sums give one. An index beside theirs is a class."""
         heads = {head.index: head for head in binders(text) if head.start < mention.start and head.low and head.high}
-        letters = [
-            part for part, slot in zip(slots(mention.name), slots(self.key(mention.name)), strict=False) if slot == SLOT
-        ]
-        if not letters or len(set(letters)) < len(letters) or not all(letter in heads for letter in letters):
+        parts, pattern = slots(mention.name), slots(self.key(mention.name))
+        if len(parts) != len(pattern) or SLOT not in pattern or not any(part in heads for part in parts):
             return None
-        ranges = [heads[letter] for letter in letters]
+        label = next(letter for letter in "kgcl" if letter not in {*parts, *self.counts}) if len(parts) > 1 else ""
+        parts = [label if slot == SLOT and part.isdigit() else part for part, slot in zip(parts, pattern, strict=True)]
+        letters = [part for part, slot in zip(parts, pattern, strict=True) if slot == SLOT]
+        ranges = [heads.get(letter) or Binder(letter, self.sample.first, self.sample.last, 0, 0) for letter in letters]
         plain = all(re.fullmatch(r"\w", head.high) or self.sample.class_of(head) for head in ranges)
-        return (mention.name, ranges) if plain else None
+        lone_class = any(letter not in heads for letter in letters) and any(head.high == self.sample.last for head in heads.values())
+        if not plain or lone_class or len(set(letters)) < len(letters):
+            return None
+        return with_slots(mention.name, parts), ranges
 
     def is_case(self, name: Name) -> bool:
         """Whether this is a family with one member for each case of the sample."""
@@ -297,6 +319,7 @@ class Vocabulary:
         if not capital:
             usual = letter in ("x", "\\mu", "m", "w", "u", "v") and not (slots(key)[-1:] == ["0"] and letter == "w")
             component = letter in "xw" and key.stem == letter and key.sub and SLOT not in key.sub
+            component = component or any(head.high == p for head in self._examples.get(key, (key, []))[1])
             said = re.search(r"vector\s*$|direction", words)
             return (p, "1") if marked or said or (usual and self.multivariate and not component) else SCALAR
         if letter == "X":
@@ -319,6 +342,8 @@ class Vocabulary:
         words = evidence.words
         if (rows, cols) == SCALAR and self.is_count(key):
             return Role.COUNT
+        if evidence.part:
+            return evidence.part
         if cols == "1":
             if letter == "\\mu" or key.stem.startswith("\\bar") or (letter == "m" and (rows != "1" or key.sub)):
                 return Role.MEAN
@@ -326,9 +351,10 @@ class Vocabulary:
             if letter in ("x", "X") or is_data:
                 return Role.POINT
             if rows == "1":
-                is_prior = letter in ("\\pi", probabilities.PRIOR) or (
-                    letter in ("q", "p", "P", "\\phi", "\\alpha") and "prior" in words
-                ) or (letter in ("q", "p", "P") and bool(key.sub) and not evidence.calls and self.speaks_of_priors
+                is_prior = (
+                    letter in ("\\pi", probabilities.PRIOR)
+                    or (letter in ("q", "p", "P", "\\phi", "\\alpha") and "prior" in words)
+                    or (letter in ("q", "p", "P") and bool(key.sub) and not evidence.calls and self.speaks_of_priors)
                 )
                 return Role.PRIOR if is_prior else Role.OTHER
             if re.search(r"\b(means?|centroids?)( vectors?)?\b", words) and "differ" not in words and letter in "cuM":
