@@ -58,12 +58,16 @@ def differential(term: Term, name: str, step: str) -> Term:
         case Op.ABS | Op.NORM:
             return div(trace(mul(transpose(a), d(a))), term)
         case Op.LOG:
+            while a.op is Op.MUL and a.args[0].is_scalar and fixed(a.args[0]):  # so that a factor 2π drops out
+                a = a.args[1]
             return div(d(a), a)
         case Op.EXP:
             return mul(term, d(a))
         case Op.POWER if a.is_scalar:
             by_base = mul(b, power(a, sub(b, ONE)), d(a))
             return by_base if fixed(b) else add(by_base, mul(term, build.log(a), d(b)))
+        case Op.POWER if b is number(-1):
+            return neg(mul(term, d(a), term))
         case Op.POWER if b.op is Op.NUMBER and b.data.denominator > 1:
             pass
         case Op.POWER if fixed(b):  # one of the sums is empty, and both are undefined unless b is whole

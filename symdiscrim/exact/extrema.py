@@ -16,7 +16,7 @@ from . import arithmetic as ar
 from .arithmetic import Undefined, Value
 from .differentials import moves_a_distribution, names
 from .evaluation import Evaluator, Indices, squared
-from .ratios import as_ratio
+from .ratios import Variable, as_ratio
 
 MAX_ENTRIES = 12
 
@@ -39,8 +39,7 @@ def problems(statement: Term, at: Evaluator, indices: Indices) -> Iterator[Probl
         constraints.append(build.relation(Op.GT, variable, ZERO))
     if count > MAX_ENTRIES or any(moves_a_distribution(variable, item, at.context) for item in [body, *constraints]):
         return
-    sizes = {size for item in body.walk() for size in item.shape if not size.free_indices}
-    tiny = frozenset(size for size in sizes if at.whole(size, {}) == 1) | {ONE}
+    unknown = Variable.of(variable, body, at)
 
     def sample(polynomial: Term, *positions: int) -> Value:
         """The value where the variable is the sum of the unit matrices at these positions."""
@@ -67,7 +66,7 @@ def problems(statement: Term, at: Evaluator, indices: Indices) -> Iterator[Probl
         if a.op is Op.NORM and op is not Op.NE:  # then b is not negative, so squaring keeps the order
             a, b = squared(a), squared(b)
         try:
-            top, bottom, degree, _ = as_ratio(sub(a, b), name, tiny)
+            top, bottom, degree, _ = as_ratio(sub(a, b), unknown)
             if op is Op.EQ and degree == 1:
                 origin = sample(top)
                 columns = [ar.entries(sample(top, i) - origin) for i in range(count)] + [ar.entries(origin)]
@@ -86,7 +85,7 @@ def problems(statement: Term, at: Evaluator, indices: Indices) -> Iterator[Probl
     nonzero = [restricted(form(ONE))] + [item for op, item in curved.values() if op in (Op.LT, Op.NE)]
     for function, bound in (body, value), (squared(body), squared(value)):
         try:
-            top, bottom, *degrees = as_ratio(function, name, tiny)
+            top, bottom, *degrees = as_ratio(function, unknown)
             if max(degrees) <= 2:
                 below = restricted(form(bottom))
                 gap = ar.times(at.value(bound, indices), below) - restricted(form(top))

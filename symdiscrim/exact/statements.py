@@ -15,6 +15,7 @@ from ..budget import Budget
 from ..terms import Context, Declaration, Kind, Op, Range, ShapeError, Term, build, substitute, symbols
 from . import arithmetic as ar
 from .arithmetic import Undefined, Unknown, Value, all_of, is_positive, is_zero, negation
+from .curves import peaks_fall_short
 from .differentials import names
 from .evaluation import Evaluator, Indices, Member, Point
 from .extrema import has_no_solution, problems
@@ -133,10 +134,10 @@ def holds(statement: Term, at: Evaluator, indices: Indices, given: tuple[Term, .
     ar.require(all(holds(constraint, at, indices, given) for constraint in args[3:]))
     if a > b if op is Op.MAX else a < b:
         return False
-    multipliers = at.point.multipliers
-    if multipliers is not None and any(has_no_solution(item, multipliers) for item in problems(statement, at, indices)):
-        return False
-    return None
+    if at.point.multipliers is None:
+        return None
+    unreached = any(has_no_solution(item, at.point.multipliers) for item in problems(statement, at, indices))
+    return False if unreached or peaks_fall_short(statement, at, indices) else None
 
 
 def _is_solved(equation: Term, at: Evaluator, indices: Indices) -> bool:

@@ -9,6 +9,7 @@ from flint import fmpq, fmpq_mat, fmpq_poly
 
 from ..exact import Evaluator, Member, Undefined, Value
 from ..exact.arithmetic import entries, is_rational, null_space
+from ..exact.curves import interpolated
 from ..exact.differentials import names
 from ..exact.evaluation import squared
 from ..terms import Kind, Op, Term, build
@@ -104,9 +105,7 @@ def solutions(
 
 def pencil(a: Value, b: Value) -> Value:
     """The polynomial det(a + t b)."""
-    nodes = range(a.nrows() + 1)
-    powers = fmpq_mat([[node**k for k in nodes] for node in nodes])
-    return fmpq_poly(powers.solve(fmpq_mat([[(a + b * node).det()] for node in nodes])).entries())
+    return interpolated(lambda t: (a + b * t).det(), a.nrows())
 
 
 def eigenpairs(draft: Draft, goal: Goal, scalar: Member, vector: Member) -> Iterator[Direction]:

@@ -11,6 +11,7 @@ from flint import fmpq
 
 from ..exact import Evaluator, Point, Undefined, Value
 from ..exact.arithmetic import is_rational
+from ..exact.curves import peaks_fall_short
 from ..exact.differentials import names
 from ..exact.extrema import has_no_solution, problems
 from ..exact.statements import holds
@@ -61,6 +62,8 @@ class Trial:
                 for multipliers in [{}, *options]:
                     if has_no_solution(problem, multipliers):
                         yield replace(point, multipliers=multipliers)
+            if peaks_fall_short(extremum, draft.at, draft.indices):
+                yield replace(point, multipliers={})
 
     def _other_values(self, variable: Term, draft: Draft, rng: Random) -> Iterator[Value]:
         if variable.op is Op.INDEX:

@@ -27,7 +27,8 @@ def _real(condition):
         raise ArithmeticError
 
 
-def _power(a, k):
+def _power(a, k, scalar):
+    _real(scalar or 2 * k == int(2 * k))
     if k == int(k):
         _real(k >= 0 or abs(mp.det(a)) > TINY)
         return a ** int(k)
@@ -128,7 +129,7 @@ class Oracle:
             case Op.TRANSPOSE:
                 return a.T
             case Op.POWER:
-                return _power(a, rest[0][0])
+                return _power(a, rest[0][0], term.is_scalar)
             case Op.TRACE:
                 return sum(a[k, k] for k in range(a.rows))
             case Op.DET:

@@ -223,3 +223,27 @@ def test_a_bound_that_is_never_reached(claim, lines, weights, expected):
     for weight in weights:
         certified = replace(at, multipliers=dict.fromkeys(read.context.assumptions, fmpq(weight)))
         assert refutes(certified, read.statement, read.context, Budget()) is expected
+
+
+@pytest.mark.parametrize(
+    ("claim", "kind", "expected"),
+    [
+        (r"\max_x (\log x - x) = 0", "positive", True),
+        (r"\max_x (\log x - x) = -1", "positive", False),
+        (r"\max_x (\log x - x) = 0", "real", True),
+        (r"\max_x (\log x + 2 \log(1 - x)) = \log(1/4)", "real", True),
+        (r"\max_x (\log x + 2 \log(1 - x)) = \log(4/27)", "real", False),
+        (r"\min_x (x^4 - 4 x^2) = -5", "real", True),
+        (r"\min_x (x^4 - 4 x^2) = -4", "real", False),
+        (r"\min_x (x^3 - 3 x) = -3", "positive", True),
+        (r"\min_x (x^3 - 3 x) = -3", "real", False),  # it goes on down
+        (r"\max_x (\log(x^2) - x^2 - x) = -1/10", "real", False),  # the higher peak is beyond a pole
+        (r"\min_x (x^2 + 2 / x) = 1", "real", False),
+        (r"\min_x (x^2 + 2 / x) = 1", "positive", True),
+        (r"\max_x (-\sqrt{x} - x^4) = 0", "real", False),  # the peak is on the edge of the domain
+        (r"\max_x (-\lvert x \rvert - x^4) = 0", "real", False),
+    ],
+)
+def test_peaks_that_fall_short_of_the_bound(claim, kind, expected):
+    read = case(claim, f"let x: {kind}")
+    assert refutes(point({"x": "1/2"}, multipliers={}), read.statement, read.context, Budget()) is expected

@@ -47,6 +47,10 @@ LAWS = r"""
 \det\left(\begin{pmatrix} <M> & <N> \\ <N> & <P> \end{pmatrix}\right) = \det(<M> <P> - <N> <N>)
 \begin{pmatrix} <M> & <u> \\ <u>^T & <a> \end{pmatrix} \succeq 0 \iff <a> \ge <u>^T <M>^{-1} <u>
 \sum_{g=1}^G <r> > 0 ; \sum_{g=2}^G <r> > 0 ; \sum_{g=1}^G <r> \ge 0 ; \sum_{g=1}^G <r> \ge t_k ; \prod_{g=1}^G <r> > 0
+\sum_{g=2}^G \sqrt{<r> <a>} > 0 ; \sum_{g=2}^G <r>^G (<r> (G - 1))^{-G} (G - 1)^{G - 1} = 1
+\sum_{g=2}^G \log(-<r>) \ne 0
+\sum_{g=2}^G \frac{<r>}{<r> (G - 1)} = 1 ; \sum_{g=2}^G \frac{<r>}{\sum_{g=2}^G <r>} = 1
+\prod_{g=2}^G (<r> <a>)^{<b>} > 0
 \sum_{g=3}^G <a> = (G - 2) <a> ; \sum_{g=2}^G <a> = (G - 1) <a> ; \sum_{g=1}^{G - 2} <a> = (G - 2) <a>
 \sum_{g=1}^G <r> <s> = \sum_{g=1}^G <r> \cdot \sum_{g=1}^G <s> ; \sum_{g=1}^G <r> = 0 \implies t_k = 0
 \sum_{g=1}^G <r> = \sum_{g=1}^{G - 1} <r> + t_G ; t_k > 0 \implies \sum_{g=1}^G t_g > 0 ; t_1 = 0 \implies t_k = 0
