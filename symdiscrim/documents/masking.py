@@ -10,7 +10,9 @@ import re
 OPEN, CLOSE = "\x02", "\x03"
 
 _KINDS = r"(?:real|positive|count|vector|matrix|symmetric|psd|spd|invertible|orthogonal|diagonal|random)"
-_NOT_PROSE = re.compile(r"\\(?:text|math|operatorname)[a-z]*\*?\s*\{[^{}]*\}|\\[A-Za-z]+|[_^]\{[^{}]*\}")
+_NOT_PROSE = re.compile(
+    r"\\(?:begin|end)\{\w+\}|\\(?:text|math|operatorname)[a-z]*\*?\s*\{[^{}]*\}|\\[A-Za-z]+|[_^]\{[^{}]*\}"
+)
 _WORD = re.compile(r"(?<![A-Za-z])(?!(?:log|exp|det|cov|var|for)\b)[A-Za-z][a-z]{2,}\b|\b(?:is|to|of|we|me|us|it)\b")
 _RELATION = re.compile(r"[=<>≤≥≠]|\\(?:[lgn]eq?|succ|prec|propto)")
 _FIXED_LINE = re.compile(r"reset|skip|by\s+[\w.-]+|use\s+discriminant|data\s+\S.*\sgroup\s+\S.*")
