@@ -1,6 +1,6 @@
 - id: symdiscrim
   name: check formulas
-  description: Stop a commit whose notes hold a refuted or malformed formula.
+  description: Stop a commit whose notes hold a refuted, invalid or undecided formula.
   entry: symdiscrim check --accept-tested
   language: python
   files: \.(md|markdown|qmd|[Rr]md|tex|ipynb)$

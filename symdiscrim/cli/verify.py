@@ -9,8 +9,9 @@ from typing import Any
 
 from .. import kernel
 from ..budget import OutOfBudget
-from ..notation import context_lines, to_latex
+from ..notation import context_lines, is_name, to_latex
 from ..report.escape import terminal
+from ..terms import Context, Op, unfold
 from .output import UsageError
 
 MAX_BYTES = 20_000_000
@@ -39,13 +40,21 @@ def _replay(path: str) -> dict[str, Any]:
         accepted = kernel.replay(_load(path))
     except (kernel.Rejected, OutOfBudget) as error:
         return {"file": path, "accepted": False, "message": str(error)}
+    # Labels and names are the certificate's own words, and could dress up one claim as another.
+    statement, context = unfold(accepted.statement), accepted.context
+    context = Context(context.declarations, {}, tuple(map(unfold, context.assumptions)))
+    moments = [moment for item in context.declarations.values() for moment in item.moments]
+    terms = [statement, *context.assumptions, *moments, *[item.symbol for item in context.declarations.values()]]
+    names = {item.data for term in terms for item in term.walk() if item.op in (Op.SYMBOL, Op.INDEX)}
+    if not all(map(is_name, names)):
+        return {"file": path, "accepted": False, "message": "it uses a name that the claim language cannot have"}
     return {
         "file": path,
         "accepted": True,
         "message": "the claim holds wherever it is defined",
-        "claim": to_latex(accepted.statement),
-        "context": context_lines(accepted.context),
-        "conditions": [to_latex(item) for item in accepted.conditions],
+        "claim": to_latex(statement),
+        "context": context_lines(context),
+        "conditions": [to_latex(unfold(item)) for item in accepted.conditions],
         "axioms": list(accepted.axioms),
     }
 

@@ -3,7 +3,7 @@
 from .contexts import read_context
 from .doubts import OPEN_DOUBTS, Doubt
 from .errors import IllShaped, NotationError, Span, TooLarge, UndeclaredName, UnknownCommand, Unsupported
-from .names import Name, names_in, read_name
+from .names import Name, is_name, names_in, read_name
 from .outline import outline
 from .printer import Style, context_lines, declaration_line, definition_line, to_latex
 from .reading import Reading, is_known, read, read_claim, read_term, readings, require_statement
@@ -34,6 +34,7 @@ __all__ = [
     "declaration_line",
     "definition_line",
     "is_known",
+    "is_name",
     "names_in",
     "outline",
     "read",

@@ -10,9 +10,10 @@ class Doubt(Enum):
     FUNCTION_POWER = "the power after a logarithm's brackets was read as part of its argument"
     SUM_SCOPE = "a sum was read as running past a + or -, since its index is used there; brackets would say so"
     LETTER_POWER = "^T or ^t was read in the other way: as a transpose, or as a power with that scalar"
+    SECOND_INDEX = "a sum with a condition on two indices was read in the other way: over one of them, or over both"
     SLASH = "a / b c was read as a / (b c)"
     ROW_GRADIENT = "a gradient was read as a row"
 
 
 # The claim language fixes the reading of the rest.
-OPEN_DOUBTS = frozenset([Doubt.FUNCTION_SCOPE, Doubt.SUM_SCOPE, Doubt.LETTER_POWER])
+OPEN_DOUBTS = frozenset([Doubt.FUNCTION_SCOPE, Doubt.SUM_SCOPE, Doubt.SECOND_INDEX, Doubt.LETTER_POWER])

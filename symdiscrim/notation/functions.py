@@ -102,7 +102,7 @@ def _bracketed(reader: Reader, name: str, start: int, is_round: bool) -> Term:
     if len(parts) != 1 or name not in _OF_ONE:
         raise NotationError(f"wrong number of arguments for {name[1:]}", reader.since(start))
     argument = reader.value(content)
-    if is_round and name == r"\log" and reader.next == "^" and reader.takes_other(Doubt.FUNCTION_POWER):
+    if is_round and name == r"\log" and reader.next == "^" and reader.takes_other(_power_doubt(reader, argument)):
         argument = reader.scripted(argument)
     goes_on = is_round and reader.next in ("(", "^", "'")
     if goes_on and name in (r"\E", r"\tr"):
@@ -111,6 +111,13 @@ def _bracketed(reader: Reader, name: str, start: int, is_round: bool) -> Term:
             reader.position = start
             return _unbracketed(reader, name, longest=True)
     return _apply(reader, name, argument)
+
+
+def _power_doubt(reader: Reader, argument: Term) -> Doubt:
+    r"""\log(a)^2 is a squared logarithm, but in \log(2 \pi)^{p/2} the brackets may be there for the power."""
+    with reader.inside(Stretch(reader.position, reader.stop)):
+        is_whole = "".join(reader.texts(reader.script())).lstrip("-").isdigit()
+    return Doubt.FUNCTION_SCOPE if argument.op is Op.MUL and not is_whole else Doubt.FUNCTION_POWER
 
 
 def _is_conditional(reader: Reader, content: Stretch) -> bool:

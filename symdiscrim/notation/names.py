@@ -180,6 +180,16 @@ def read_name(spelling: str) -> Name:
     return written.name(cursor, len(written.sups))
 
 
+def is_name(spelling: str) -> bool:
+    """Whether this is one name and nothing more."""
+    try:
+        cursor = Cursor(tokenize(spelling))
+        scan_declared(cursor)
+    except NotationError:
+        return False
+    return is_plain(spelling) and not cursor.next
+
+
 def names_in(text: str) -> list[tuple[Name, int, int]]:
     """Every name in a formula, with its place, but not those in subscripts."""
     cursor = Cursor(tokenize(text))

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 from ..terms import ONE, Op, Range, ShapeError, Term, build, fresh_index, substitute, with_args
 from .cursor import Stretch
 from .doubts import Doubt
-from .errors import NotationError, Span, Unsupported
-from .names import Written, scan_scripts
+from .errors import NotationError, Span, UndeclaredName, Unsupported
+from .names import Name, Written, scan_scripts
 from .tokens import Kind
 
 if TYPE_CHECKING:
@@ -60,11 +60,11 @@ def _with_exclusion(reader: Reader, relation: str, sides: list[Stretch], high: T
     names, low, high, listed = _limits(reader, opening[0], high) if opening else ([name or ""], None, high, [])
     if name is None or other is None or names != [name] or listed or len(opening) > 1 or name in reader.bound:
         raise Unsupported("these limits are not part of the claim language", span)
-    is_fixed = other in reader.bound
     body = _body(reader, Op.SUM, [name, other])
-    is_fixed = is_fixed or other in reader.texts(Stretch(0, start)) + reader.texts(
-        Stretch(reader.position, len(reader.tokens))
-    )
+    outside = reader.texts(Stretch(0, start)) + reader.texts(Stretch(reader.position, len(reader.tokens)))
+    is_fixed = other in reader.bound or (other in outside) != reader.takes_other(Doubt.SECOND_INDEX)
+    if is_fixed and other not in reader.bound:
+        reader.loose[build.index(other)] = UndeclaredName(Name(other), reader.span(sides[1]))
     index, bound = build.index(name), build.index(other)
     whole = _over(reader, Op.SUM, index, low, high, body, span)
     _, low, high, _ = whole.args

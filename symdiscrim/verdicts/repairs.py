@@ -9,7 +9,7 @@ from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, islice, pairwise
 
-from ..budget import Budget, OutOfBudget
+from ..budget import Budget
 from ..exact import Point, Truth, truth
 from ..notation import NotationError, declaration_line, read
 from ..refute import Screen
@@ -41,9 +41,10 @@ def with_repairs(verdict: Verdict, context: Context, timeout: float = 10) -> Ver
 def _remedies(verdict: Verdict, context: Context, timeout: float) -> Remedies:
     budget = Budget(seconds=timeout)
     found = Remedies()
-    with suppress(OutOfBudget, NotationError):
+    # Remedies are extras. Whatever ends the search for one, the verdict stands.
+    with suppress(Exception):
         found = Remedies(tuple(islice(_repairs(verdict, context, budget), 1)))
-    with suppress(OutOfBudget, NotationError):
+    with suppress(Exception):
         if verdict.status is Status.REFUTED:
             claim = read(verdict.claim, context).term
             found = found._replace(stronger_kinds=_stronger_kinds(claim, context, budget))

@@ -112,6 +112,16 @@ def test_a_saved_certificate_is_replayed_and_shows_its_claim(capsys):
     assert main(["verify", str(path)]) == 1
 
 
+def test_a_certificate_cannot_dress_up_its_claim(capsys):
+    main(["check", "-e", "C = A B", *SQUARE, "-c", "define C = A B", "--certificates", "proofs"])
+    [path] = Path("proofs").iterdir()
+    capsys.readouterr()
+    main(["verify", str(path)])
+    assert "claim:  A B = A B" in capsys.readouterr().out
+    path.write_text(path.read_text().replace('"A"', '"A + 1"'))
+    assert main(["verify", str(path)]) == 1
+
+
 @pytest.mark.parametrize(
     ("content", "status"), [("{}", 1), ("[1]", 1), ('{"steps": ', 2), ("[" * 100_000, 2)], ids=range(4)
 )

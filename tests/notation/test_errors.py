@@ -8,6 +8,7 @@ from symdiscrim.notation import (
     TooLarge,
     UndeclaredName,
     Unsupported,
+    outline,
     read_claim,
     read_context,
 )
@@ -137,3 +138,11 @@ def test_functions_that_call_each_other_are_refused_when_used():
     context = read_context(["let a: real", "define f(u) = g(u)", "define g(u) = f(u)"])
     with pytest.raises(NotationError, match="in terms of itself"):
         read_claim("f(a) = a", context)
+
+
+@pytest.mark.parametrize("text", [r"\frac[z] = a", r"\sqrt[3]{a} = a", "|a = b", r"a + + = \sum"])
+def test_malformed_text_has_an_outline_or_a_clear_error(text):
+    try:
+        assert outline(text).sides
+    except NotationError as error:
+        assert error.message

@@ -53,6 +53,13 @@ def test_a_claim_is_not_refuted_while_an_open_reading_holds():
     assert "past a +" in verdict.notes[0]
 
 
+@pytest.mark.parametrize(
+    "claim", [r"\sum_{i \ne j} x_i x_j = (\sum_j x_j)^2 - \sum_j x_j^2", r"\sum_{i \ne j} x_i \le \sum_i x_i"]
+)
+def test_a_sum_with_an_exclusion_may_run_over_one_index_or_both(claim):
+    assert sd.check(claim, ["let x_i: positive for i in 1..n"]).status == "proved"
+
+
 @pytest.mark.parametrize("claim", [r"\log(a)^2 = 2 \log(a)", "1 / a b = 1 / (a b)"])
 def test_a_reading_that_the_language_fixes_is_the_only_one(claim):
     assert sd.check(claim, ["let a, b: positive"]).status == "refuted"
