@@ -83,10 +83,9 @@ def _check_claims(args: argparse.Namespace, colour: bool) -> list[Verdict]:
 
 def _context_file(path: str) -> list[str]:
     try:
-        lines = Path(path).read_text(encoding="utf-8-sig").splitlines()
+        return Path(path).read_text(encoding="utf-8-sig").splitlines()
     except (OSError, UnicodeDecodeError) as error:
         raise UsageError(f"cannot read {path}: {getattr(error, 'strerror', 'it is not UTF-8 text')}") from None
-    return [line for line in lines if not line.lstrip().startswith(("#", "%"))]
 
 
 def _check_files(args: argparse.Namespace, colour: bool) -> Report:

@@ -21,6 +21,7 @@ from .tokens import tokenize
 
 _SIZE_COUNTS = {Kind.REAL: 0, Kind.POSITIVE: 0, Kind.COUNT: 0, Kind.MATRIX: 2, Kind.RANDOM: 2}
 _KEYWORD = re.compile(r"\s*(let|define|assume)(?![A-Za-z])", re.IGNORECASE)
+_COMMENT = re.compile(r"^\s*+[%#].*|(?<=\s)%\s*+\S.*")
 _FOR = re.compile(r",?(?<=[\s),])for\s+(?:all\s+)?(?=[^{}]*\.\.)")
 _RANGE = re.compile(
     r"\s*+(?P<index>[^\s,=]+(?:, ?[^\s,=]+){0,5}?)\s*(?:\sin\s|\\in\b|∈|=)"
@@ -33,7 +34,7 @@ def read_context(lines: Iterable[str], base: Context | None = None, origin: str 
     """The context after these lines. `origin` says where they stand, such as "line 9"."""
     context = base or Context()
     for text in [lines] if isinstance(lines, str) else lines:
-        for line in filter(str.strip, text.splitlines()):
+        for line in filter(str.strip, [_COMMENT.sub("", line) for line in text.splitlines()]):
             with reading_of(line):
                 context = _Line(line, context, origin).read()
     return context

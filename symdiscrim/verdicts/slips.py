@@ -233,6 +233,11 @@ class Slips:
                 yield from (self.scaled(summand, count), self.scaled(summand, "1", count))
                 if summand.first and summand.sign:
                     yield self.edited((summand.sign.span, f"(-1)^{{{count}}} "))
+        for a, b in self._neighbours():
+            # A constant that was taken out of a sum, as in the mean of (x_i - m), and lost its count.
+            for constant, other in ((a, b), (b, a)) if a.side is None else ():
+                if any(other.span[0] == span[0] for span, _ in self.outline.sums):
+                    yield from (self.scaled(constant, count) for count in self.counts)
 
     def averages(self) -> Iterator[str]:
         """A plain sum or mean over the groups, where a weighted one was needed."""

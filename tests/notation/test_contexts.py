@@ -151,3 +151,8 @@ def test_a_block_of_zeros_takes_the_sizes_of_the_other_side():
 def test_defining_a_used_name_again_replaces_the_equation():
     context = read_context(["let a, w: real", "define f(w) = w^2", "define w = a", "define w = 2 a"])
     assert context.assumptions == (read("w = 2 a", context).term,)
+
+
+def test_comments_are_passed_over():
+    plain = ["let a_k: real for k in 1..2", r"assume a_1 < 5 \%"]
+    assert read_context(["% sizes", "# too", plain[0] + "  % line 4", plain[1]]) == read_context(plain)

@@ -24,6 +24,7 @@ CONTEXT = [
         ("(x+y)(x+y)' = xx' + 2xy' + yy'", "(x+y)(x+y)' = xx' + xy' + y x' + yy'"),
         (r"\log|a S| = \log(a) + \log|S|", r"\log|a S| = p \log(a) + \log|S|"),
         (r"\sum_i (v_i - x) = \sum_i v_i - x", r"\sum_i (v_i - x) = \sum_i v_i - n x"),
+        (r"\sum_i S (v_i - x) = S (\sum_i v_i - x)", r"\sum_i S (v_i - x) = S (\sum_i v_i - n x)"),
         ("(a + b)^2 = a^2 + b^2", "(a + b)^2 = a^2 + b^2 + 2 a b"),
         (r"x^T S x \le 0", r"x^T S x \ge 0"),
         (r"2/3 \approx 0.666", r"2/3 \approx 0.667"),
