@@ -85,7 +85,8 @@ class Decision:
             from .. import kernel
             from ..prove import search
 
-            certificate = search(self.statement, self.context, self.budget.share(steps), **self.hints)
+            certificate = restated(self.hints.get("lemmas", ()), self.statement, self.context, self.budget)
+            certificate = certificate or search(self.statement, self.context, self.budget.share(steps), **self.hints)
             if certificate is None:
                 return None
             accepted = kernel.verify(certificate, self.statement, self.context, self.budget)
