@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -26,12 +27,8 @@ def _value(value: Value) -> str:
     if isinstance(value, list):
         rows = r" \\ ".join(" & ".join(map(_value, row)) for row in value)
         return rf"\begin{{pmatrix}} {rows} \end{{pmatrix}}"
-    text = str(value).replace("…", r"\ldots ")
-    return (
-        text
-        if all(mark.isdigit() or mark in "-+./e" for mark in str(value).replace("…", ""))
-        else rf"\text{{{_text(str(value))}}}"
-    )
+    text = str(value)
+    return text.replace("…", r"\ldots ") if re.fullmatch(r"[-+./e\d…]+", text) else rf"\text{{{_text(text)}}}"
 
 
 def _assignment(opening: str, values: Mapping[str, Value]) -> Iterator[str]:
