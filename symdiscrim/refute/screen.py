@@ -18,12 +18,15 @@ from .sampler import Sampler
 from .sizes import Plan
 
 ATTEMPT_STEPS = 20_000
+POINT_STEPS = 40_000
 _SCREENS = [(Plan(2, 2), moods.ORDINARY), (Plan(3, 4), moods.ORDINARY), (Plan(1, 3), moods.FRACTIONAL)]
 
 
 def _point(sampler: Sampler, plan: Plan, mood: Mood, budget: Budget, attempts: int) -> Example | None:
     context = sampler.context
     for number in range(attempts):
+        if budget.steps <= 0:
+            break
         with attempt():
             share = budget.share(ATTEMPT_STEPS)
             draft = sampler.draw(plan, sampler.rng.choice(moods.VARIED) if number else mood, share)
@@ -38,7 +41,7 @@ def draw_point(
     """A point that satisfies the context, at the given sizes and others of about `largest` at most, if one is found."""
     rng = Random(seed)
     plan = Plan(1, largest, roomy=rng.random() < 0.7, fixed=sizes or {})
-    return _point(Sampler(context, None, rng), plan, mood or rng.choice(moods.VARIED), Budget(), 60)
+    return _point(Sampler(context, None, rng), plan, mood or rng.choice(moods.VARIED), Budget(POINT_STEPS), 60)
 
 
 class Screen:

@@ -28,6 +28,7 @@ Attempt = tuple[Plan, Mood, Way]
 # Steps for each stage. A step takes a few microseconds.
 QUICK_STEPS = 1_200
 WITNESS_STEPS = 150_000
+CLOSED_STEPS = 900_000  # for a claim about numbers alone, which needs one trial
 VARIED_STEPS = 40_000
 NEAR_STEPS = 3_000
 LARGE_STEPS = 30_000
@@ -75,8 +76,11 @@ class Refuter:
         """Search until there is a witness."""
         self.quick()
         if self._begins("witness") and not self.findings.witness:
-            attempts = self._varied_attempts() if self.used.declarations else self._first_attempts()
-            self._run(islice(attempts, 3 * VARIED_ATTEMPTS), WITNESS_STEPS, lambda: bool(self.findings.witness), 20)
+            if self.used.declarations:
+                attempts = islice(self._varied_attempts(), 3 * VARIED_ATTEMPTS)
+                self._run(attempts, WITNESS_STEPS, WITNESS_STEPS, lambda: bool(self.findings.witness))
+            else:
+                self._run(self._first_attempts(), CLOSED_STEPS, CLOSED_STEPS)
         return self.findings
 
     def full(self) -> Findings:
@@ -144,12 +148,16 @@ class Refuter:
                 yield Plan(1, 2, fixed={name: size}), mood, ()
 
     def _run(
-        self, attempts: Iterable[Attempt], steps: int, enough: Callable[[], bool] = lambda: False, patience: int = 1
+        self,
+        attempts: Iterable[Attempt],
+        steps: int,
+        allowed: int = ATTEMPT_STEPS,
+        enough: Callable[[], bool] = lambda: False,
     ) -> None:
+        """Make attempts, each `allowed` some steps, until the stage has used its `steps`."""
         for plan, mood, aim in attempts:
             if self.findings.counterexample or steps <= 0 or enough() or self.budget.steps <= 0:
                 return
-            allowed = ATTEMPT_STEPS * patience
             budget, draft = self.budget.share(allowed), None
             with attempt():
                 draft = self.sampler.draw(plan, mood, budget, aim)

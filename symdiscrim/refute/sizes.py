@@ -122,6 +122,8 @@ class Counts:
             unmet = next((item for item in instances(statements, draft, self.context) if not draft.meets(item)), None)
             if unmet is None:
                 return dict(draft.values)
+            if names(unmet.statement) <= plan.fixed.keys():
+                break
             draft = self._mended(draft, unmet, plan, rng)
         return None
 
@@ -143,15 +145,16 @@ class Counts:
         movable = draft.rational_members(names(condition.statement) - plan.fixed.keys())
         rng.shuffle(movable)
         downwards = rng.random() < 0.3
-        for member in movable[:4]:
+        changes = [(member, number) for member in movable for number in _side_values(condition, draft)]
+        for member in movable[:3]:
             now = int(draft.values[member])
             above = [now + step for step in (1, 2, 3, 4, 5, 6, 8, 11, 15, 40, 100)]
             above = [number for number in above if number < 20 or member[0] not in self.structural]
-            below = range(now - 1, max(0, now - 8), -1)
-            for number in [*_side_values(condition, draft), *(below if downwards else ()), *above, *self.landmarks]:
-                changed = {member: fmpq(max(number, 1))}
-                if draft.changed(changed).meets(condition):
-                    return self._filled({**draft.values, **changed}, plan, rng, draft.budget)
+            below = range(now - 1, max(0, now - 8), -1) if downwards else ()
+            changes += [(member, number) for number in (*below, *above, *self.landmarks)]
+        for member, number in dict.fromkeys(changes):
+            if number >= 1 and draft.changed({member: fmpq(number)}).meets(condition):
+                return self._filled({**draft.values, member: fmpq(number)}, plan, rng, draft.budget)
         changed = {member: fmpq(rng.randint(1, plan.high + 2)) for member in movable[:2]}
         return self._filled({**draft.values, **changed}, plan, rng, draft.budget)
 

@@ -101,7 +101,7 @@ class Solver:
             pair = [next((item for item in linear if item.is_scalar == scalar), None) for scalar in (True, False)]
             found = [draft.at.member(item, condition.indices) for item in pair if item]
             if len(found) == 2 and all(is_rational(draft.values.get(member)) for member in found):
-                yield from eigenpairs(draft, goal, *found)
+                yield from list(eigenpairs(draft, goal, *found))[:: self.rng.choice((1, 1, -1))]
 
     def _goal(self, draft: Draft, condition: Condition) -> Goal:
         """An inequality, as an equation with some slack; with none, now and then, to reach the boundary."""
