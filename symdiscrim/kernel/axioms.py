@@ -173,6 +173,18 @@ def power_of_zero(k: Term) -> Instance:
 
 
 @axiom()
+def power_sum(a: Term, j: Term, k: Term) -> Instance:
+    """Aʲ⁺ᵏ = Aʲ Aᵏ."""
+    return [eq(power(a, add(j, k)), mul(power(a, j), power(a, k)))]
+
+
+@axiom()
+def det_power(a: Term, k: Term) -> Instance:
+    """det(Aᵏ) = (det A)ᵏ."""
+    return [eq(det(power(a, k)), power(det(a), k))]
+
+
+@axiom()
 def power_product(a: Term, b: Term, k: Term) -> Instance:
     """(ab)ᵏ = aᵏ bᵏ for scalars."""
     _need(a.is_scalar and b.is_scalar)

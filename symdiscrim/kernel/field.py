@@ -13,7 +13,7 @@ from ..terms import ONE, ZERO, Term, build
 
 Poly = fmpq_mpoly
 Monomial = tuple[tuple[Term, int], ...]
-MAX_ATOMS = 320
+MAX_ATOMS = 512
 MAX_WORK = 200_000  # monomial products in one multiplication
 MAX_BITS = 10_000
 

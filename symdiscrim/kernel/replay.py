@@ -191,10 +191,15 @@ class Branch:
             if plain(statement) is not statement:
                 raise Rejected("only a plain statement can be shown")
             self._defined(statement)
+        inner = self.about(statement)
+        inner.knowledge.learn(negate(statement))
+        return inner
+
+    def about(self, statement: Term) -> Branch:
+        """A copy of this branch, with the statement's indices frozen."""
         inner, frozen = copy(self), self.ranges_of(statement)
         inner.knowledge = self.knowledge.branch()
         inner.generic = {index: limits for index, limits in self.generic.items() if limits not in frozen}
-        inner.knowledge.learn(negate(statement))
         return inner
 
     def conclude(self, goal: Term) -> None:

@@ -178,14 +178,32 @@ def _multiplies(prover: Prover, goal: Form, atom: Term) -> bool:
 
 
 def _traces(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
-    """A psd matrix is at most its trace times the identity."""
-    for atom in atoms_of(prover, goal):
-        if atom.op is Op.TRACE and depth > 1 and _multiplies(prover, goal, atom):
+    """A psd matrix M is at most tr(N⁻¹M) N."""
+    for atom in atoms_of(prover, goal) if depth > 1 else ():
+        if atom.op is Op.TRACE and (_multiplies(prover, goal, atom) or prover.assumed):
             word = prover.algebra.closed[atom]
-            turns = [word[k:] + word[:k] for k in range(len(word))]
-            for turn in [w for w in turns if (sign := positivity.of_letters(prover, w, 0)) and sign.form == monomial(w)][:2]:
-                if step := library.use(prover, "trace_dominates", prover.term(monomial(turn))):
-                    yield from hypotheses.of_step(prover, goal, step, depth)
+            for turn, cut in [(word[k:] + word[:k], cut) for k in range(len(word)) for cut in (0, 1) if cut < len(word)]:
+                matrix, metric = (positivity.of_letters(prover, part, 0) if part else None for part in (turn[cut:], turn[:cut]))
+                if matrix and matrix.form == monomial(turn[cut:]) and (not cut or (metric and metric.strict)):
+                    other = prover.algebra.normal(build.inverse(turn[0])) if cut else prover.algebra.identity(turn[0].shape[0])
+                    if step := library.use(prover, "trace_dominates", prover.term(matrix.form), prover.term(other)):
+                        yield from hypotheses.of_step(prover, goal, step, depth)
+
+
+def _determinants(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
+    """The determinant grows with the Loewner order."""
+    algebra = prover.algebra
+    inner = [x for atom in atoms_of(prover, goal) for x in subterms(atom) if x.op is Op.DET and not x.free_indices]
+    matrices = [algebra.normal(atom.args[0]) for atom in sorted(set(inner), key=prover.field.position.__getitem__)][:4]
+    for large, small in permutations(matrices, 2) if depth > 1 else ():
+        if large.shape == small.shape and large.terms.keys() & small.terms.keys() | {len(large.terms) == len(small.terms) == 1} - {False}:
+            word = next(iter(large.terms.keys() & small.terms.keys()), None)
+            ratio = large.terms[word] / small.terms[word] if word is not None else UNITY
+            for scale in {UNITY: 0, ratio: 0}:
+                if prover.states(scalar(scale)) == POS and positivity.plausible(prover, large.minus(small.scaled(scale))):
+                    if step := library.use(prover, "det_monotone", prover.term(large), prover.term(small.scaled(scale))):
+                        prover.add(step) if prover.once("fact", step) else None
+                        yield from hypotheses.of_step(prover, goal, step, depth)
 
 
 def _products(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
@@ -211,6 +229,7 @@ def moves(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
     if not is_scalar(goal) or not kinds & {Op.LOG, Op.EXP, Op.DET, Op.PRODUCT}:
         return
     yield from _products(prover, goal, depth)
+    yield from _determinants(prover, goal, depth) if prover.library else ()
     yield from _matrix_tangents(prover, goal, depth) if prover.library else ()
     for ratio in list(dict.fromkeys(_points(prover, goal.scalar)))[:14]:
         if step := _tangent(prover, ratio):

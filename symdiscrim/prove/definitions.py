@@ -10,11 +10,11 @@ from ..kernel.field import UNITY, Ratio, constant
 from ..kernel.signs import NIL, PSD
 from ..kernel.statements import against_zero, within
 from ..kernel.words import Form, delta, scalar
-from ..terms import ZERO, Kind, Op, Term, build, substitute
-from . import completion, determinants, inverses, nonzero, positivity
+from ..terms import ONE, ZERO, Kind, Op, Term, build, substitute
+from . import completion, determinants, inverses, nonzero, positivity, ranges
 from .forms import is_inverse, is_root, items_of, names_in, of_word, opened, subterms
 from .prover import Prover
-from .rewriting import congruence, reduce
+from .rewriting import congruence, opposite_zero, reduce
 
 _DEFINED = (Op.POWER, Op.DET, Op.LOG, Op.ABS, Op.EXP, Op.UNIT, Op.PRODUCT)
 
@@ -46,13 +46,13 @@ def _look_inside(prover: Prover, item: Term) -> None:
 def _define(prover: Prover, item: Term) -> None:
     match item.op:
         case Op.SYMBOL | Op.UNIT:
-            _instances(prover, item)
+            instances(prover, item)
             _diagonal(prover, item)
         case Op.POWER if is_inverse(item):
             inverses.define(prover, item)
         case Op.POWER if is_root(item):
             _root(prover, item)
-        case Op.POWER if item.is_scalar:
+        case Op.POWER:
             _power(prover, item)
         case Op.ABS:
             prover.add(prover.axiom("root", build.sqrt(build.mul(item.args[0], item.args[0]))), item)
@@ -67,18 +67,18 @@ def _define(prover: Prover, item: Term) -> None:
             _sift(prover, item)
 
 
-def _instances(prover: Prover, member: Term) -> None:
+def instances(prover: Prover, member: Term) -> None:
     """The hypotheses about a family, at the indices met so far."""
     if not (prover.general and (member.op is Op.UNIT or member.args[2:])):
         return
     values = {i: 0 for x in prover.seen if x.op in (Op.SYMBOL, Op.UNIT) for i in x.args[2 if x.op is Op.SYMBOL else 1 :]}
-    for ranges, statement in prover.general:
-        indices = list({limits.value: 0 for limits in ranges})
+    for spans, statement in prover.general:
+        indices = list({limits.value: 0 for limits in spans})
         if member.op is Op.SYMBOL and member.data not in names_in(statement):
             continue
         for chosen in product(values, repeat=len(indices)):
             binding = dict(zip(indices, chosen, strict=True))
-            bounds = [substitute(bound, binding) for limits in ranges for bound in within(limits)]
+            bounds = [substitute(bound, binding) for limits in spans for bound in within(limits)]
             if (statement, chosen) not in prover.done and all(map(prover.branch.knowledge.evident, bounds)):
                 prover.done.add((statement, chosen))
                 instance = substitute(statement, binding)
@@ -138,9 +138,22 @@ def root_is(prover: Prover, root: Term, guess: Form) -> bool:
 
 def _power(prover: Prover, item: Term) -> None:
     base, exponent = item.args
-    if prover.algebra.value(base).value == -1:
-        prover.add(prover.axiom("power_product", base, base, exponent), item)
-    refine(prover, item, depth=0)
+    algebra = prover.algebra
+    if base is not ZERO and not (item.is_scalar and algebra.value(exponent).num.total_degree() == 1 and exponent.op is Op.ADD and not exponent.free_indices):
+        monomials = prover.field.monomials(algebra.value(exponent).num)
+        parts = [prover.term(constant(c) * prover.field.product(m) / Ratio(algebra.value(exponent).den)) for c, m in monomials]
+        if len(parts) > 1:
+            ranges.offer(prover, "power_sum", base, build.add(*parts[:-1]), parts[-1], lead=item)
+            ranges.offer(prover, "power_sum", base, exponent, build.neg(parts[-1])) if monomials[-1][0] < 0 else None
+        elif monomials[0][0] > 1:
+            single = prover.term(algebra.value(exponent) / constant(monomials[0][0]))
+            ranges.offer(prover, "power_sum", base, build.sub(exponent, single), single, lead=item)
+        elif not item.is_scalar:
+            prover.add(prover.total(prover.axiom("power_sum", base, exponent, ONE), opposite_zero(prover, prover.axiom("power_sum", base, ONE, exponent))))
+    if item.is_scalar:
+        if algebra.value(base).value == -1:
+            prover.add(prover.axiom("power_product", base, base, exponent), item)
+        refine(prover, item, depth=0)
 
 
 def refine(prover: Prover, item: Term, depth: int) -> None:

@@ -5,10 +5,11 @@ from __future__ import annotations
 from itertools import product
 
 from ..kernel.field import UNITY, constant
+from ..kernel.statements import against_zero
 from ..kernel.words import Form, is_square, monomial, scalar
 from ..terms import ONE, Kind, Op, Term, build
-from . import completion, inverses, nonzero
-from .forms import atoms_of, base_letter, is_inverse, of_word
+from . import completion, inverses, logic, nonzero
+from .forms import atoms_of, base_letter, is_inverse, of_word, subterms
 from .prover import Prover
 from .rewriting import congruence, inside, reduce
 
@@ -19,6 +20,8 @@ def define(prover: Prover, atom: Term) -> None:
         if algebra.context.kind(matrix) is Kind.ORTHOGONAL:
             prover.add(prover.axiom("det_product", build.transpose(matrix), matrix), atom)
         return
+    if matrix.op is Op.POWER:
+        return prover.add(prover.axiom("det_power", *matrix.args), atom)
     if matrix.op is Op.PRODUCT:
         return prover.add(prover.axiom("det_over_range", matrix), atom)
     completion.absorb(prover)
@@ -94,6 +97,37 @@ def _sheared(prover: Prover, atom: Term, moves: list[Form], on_right: bool) -> N
     between = _atom(prover, middle)
     prover.add(prover.axiom("det_product", *((middle, second) if on_right else (second, middle))), between)
     prover.add(prover.axiom("det_product", first, atom.args[0]), atom)
+
+
+def conjugate(prover: Prover, basis: Term) -> None:
+    """det M is det(VᵀMV), but for the factor det(V)²."""
+    for atom in [x for x in prover.seen if x.op is Op.DET and x.args[0].op is Op.ADD and x.args[0].shape == basis.shape]:
+        if basis in subterms(atom) and not inside(prover, atom) and prover.once("conjugate", atom):
+            half = build.mul(atom.args[0], basis)
+            _atom(prover, half)
+            prover.add(prover.axiom("det_product", build.transpose(basis), half))
+            prover.add(prover.axiom("det_product", atom.args[0], basis), atom)
+    completion.absorb(prover)
+
+
+def singular(prover: Prover, residue: Form) -> None:
+    """A matrix that sends a non-zero vector to zero has no determinant."""
+    algebra = prover.algebra
+    vectors = [x for x in prover.seen if not x.is_scalar and x.shape[0] is not x.shape[1]]
+    for atom in [x for x in atoms_of(prover, residue) if x.op is Op.DET]:
+        for matrix, vector in product((atom.args[0], build.transpose(atom.args[0])), vectors):
+            if matrix.shape[1] is vector.shape[0] and not reduce(prover, algebra.normal(build.mul(matrix, vector)))[0].terms:
+
+                def impossible(inner: Prover, matrix: Term = matrix, vector: Term = vector) -> None:
+                    null = reduce(inner, algebra.normal(build.mul(matrix, vector)))[1]
+                    unit = inner.transposed(inner.axiom("inverse", build.transpose(matrix)))
+                    back = inner.multiple(unit, right=monomial((vector,)).scaled(constant(-1)))
+                    inner.add(inner.total(back, null and inner.multiple(null, algebra.normal(build.inverse(matrix)))), vector)
+                    inner.seen[base_letter(build.inverse(atom.args[0]))] = None
+                    logic.contradiction(inner)
+
+                if prover.once("singular", atom, vector) and (step := prover.show(against_zero(Op.EQ, atom), impossible)):
+                    return prover.add(step, atom)
 
 
 def vary(prover: Prover, residue: Form) -> None:

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from fractions import Fraction
 
-from ..kernel.field import UNITY, Ratio
-from ..kernel.signs import NIL
+from ..kernel.field import UNITY, Ratio, constant
+from ..kernel.signs import PSD
 from ..kernel.words import Form, Word, is_square, monomial, scalar
 from ..terms import ONE, Op, Term, build
-from . import completion, definitions, determinants, inverses, nonzero, ranges, squares
+from . import completion, definitions, determinants, inverses, nonzero, positivity, ranges, squares
 from .forms import base_letter, is_inverse, is_root, is_scalar, items_of, joint, negated
+from .order import sandwich
 from .prover import Prover
-from .rewriting import reduce, trivially_zero
+from .rewriting import congruence, opposite_zero, reduce, trivially_zero
 from .steps import Step
 
 MAX_OVERLAPS = 60
@@ -133,6 +135,22 @@ def _cancel(prover: Prover, residue: Form) -> None:
                             return prover.add(prover.total(undone, whole))
 
 
+def _equal_squares(prover: Prover, residue: Form) -> None:
+    """Two psd matrices with the same square are equal."""
+    if len(residue.terms) == 2 and not is_scalar(residue) and prover.once("squares", *residue.terms.items()):
+        steps = [positivity.either_sign(prover, Form(residue.shape, {word: c}), 0) for word, c in residue.terms.items()]
+        if steps[0] and steps[1]:
+            a, b = (prover.algebra.times(step.form, step.form) for step in steps if step)
+            rest, gap = reduce(prover, a.minus(b))
+            if gap and not rest.terms:
+                roots = [prover.axiom("root_unique", prover.term(step.form), needs=[step]) for step in steps if step]
+                squared = prover.noted(a, PSD, sandwich(prover, steps[0].form, None))
+                prover.use(squared)
+                prover.use(sandwich(prover, steps[1].form, None))
+                same = congruence(prover, build.sqrt(prover.term(a)), [b, scalar(constant(Fraction(1, 2)))], [gap])
+                prover.add(prover.total(same, opposite_zero(prover, roots[0]), roots[1]))
+
+
 def _units(prover: Prover, residue: Form) -> None:
     """A square letter at the end of a rule may be invertible, though not declared so."""
     for lead, rule in list(prover.rules.items()):
@@ -157,7 +175,7 @@ def _commuting_roots(prover: Prover, residue: Form) -> None:
 
 def _symmetric_facts(prover: Prover, residue: Form) -> None:
     for fact in list(prover.facts):
-        if not fact.states & ~(NIL | 4 | 16) and prover.algebra.transpose(fact.form) != fact.form and prover.once("symmetric", fact):
+        if not fact.states & ~PSD and prover.algebra.transpose(fact.form) != fact.form and prover.once("symmetric", fact):
             prover.add(prover.axiom("symmetric", prover.term(fact.form), needs=[fact]))
 
 
@@ -171,6 +189,8 @@ _TACTICS: list[Callable[[Prover, Form], None]] = [
     lambda prover, residue: ranges.rearrange(prover, residue),
     lambda prover, residue: ranges.diagonalise(prover, residue),
     _pivots,
+    lambda prover, residue: determinants.singular(prover, residue),
+    _equal_squares,
     lambda prover, residue: squares.vanish(prover, residue),
     lambda prover, residue: determinants.of_rules(prover, residue),
     _units,

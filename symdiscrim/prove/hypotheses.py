@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from functools import partial
+from itertools import permutations
 
 from ..kernel.field import NOUGHT, UNITY, Ratio
-from ..kernel.signs import PSD
+from ..kernel.signs import POS, PSD
 from ..kernel.words import Form, Word, scalar
 from ..terms import ONE, Op, Term
-from . import nonzero, positivity
+from . import inverses, nonzero, positivity
 from .forms import atoms_of, base_letter, coefficients, is_scalar, items_of, of_word, pieces
 from .order import sandwich, scaled, trace_product
 from .prover import Prover
@@ -24,12 +25,12 @@ def _multipliers(prover: Prover, goal: Form, known: Form) -> Iterator[Ratio]:
         if target is None:
             continue
         if word or not is_scalar(goal):
-            yield from _quotient(prover, target, c)
+            yield from _quotient(prover, target, c, target, c)
         for atom in prover.field.atoms(c.num):
             mine, theirs = coefficients(prover, c.num, atom), coefficients(prover, target.num, atom)
             if len(theirs) >= len(mine):
                 top = Ratio(theirs[-1], target.den) * prover.field.atom(atom) ** (len(theirs) - len(mine))
-                yield from _quotient(prover, top, Ratio(mine[-1], c.den))
+                yield from _quotient(prover, top, Ratio(mine[-1], c.den), target, c)
         for piece in list(pieces(prover, scalar(c)))[:6]:
             ratios = [part.scalar / piece.scalar for part in pieces(prover, scalar(target))]
             ratios = [r for r in ratios if (c.den % r.den).is_zero() and r.num.leading_coefficient() > 0]
@@ -38,11 +39,15 @@ def _multipliers(prover: Prover, goal: Form, known: Form) -> Iterator[Ratio]:
                 yield sum(ratios, NOUGHT)
 
 
-def _quotient(prover: Prover, top: Ratio, bottom: Ratio) -> Iterator[Ratio]:
+def _quotient(prover: Prover, top: Ratio, bottom: Ratio, goal: Ratio, whole: Ratio) -> Iterator[Ratio]:
 
     ratio = top / bottom
     if nonzero.establish(prover, Ratio(ratio.den), effort=0):
         yield ratio
+    elif (whole * ratio - goal).value == 0 and positivity.nonneg(prover, scalar(Ratio(ratio.den)), 0):
+        if nonzero.establish(prover, Ratio(ratio.den), effort=2):
+            yield ratio
+        positivity.wish_nonzero(prover, Ratio(ratio.den))
 
 
 def subtracting(prover: Prover, goal: Form, known: Form, prove: Callable[[], Step | None], depth: int) -> Iterator[positivity.Move]:
@@ -81,9 +86,38 @@ def _same(step: Step) -> Step:
     return step
 
 
+def _along_vectors(prover: Prover, goal: Form, fact: Step) -> Iterator[Step]:
+    """vᵀHv, for the vectors that end the goal's words and the rules."""
+    algebra = prover.algebra
+    words = [algebra.closed[atom] for atom in atoms_of(prover, goal) if atom in algebra.closed]
+    words = [*words, *map(algebra.flip, words), *prover.rules]
+    vectors = {w[k:]: 0 for w in words if w[-1].shape[1] is ONE for k in range(max(len(w) - 2, 0), len(w))}
+    for vector in [v for v in vectors if v[0].shape[0] is fact.form.shape[1]][:5]:
+        yield sandwich(prover, of_word(vector), fact)
+
+
+def expand_blocks(prover: Prover) -> None:
+    """The diagonal blocks and Schur complements of a psd block matrix are psd."""
+    algebra = prover.algebra
+    for fact in list(prover.given):
+        if not fact.states & ~PSD and prover.once("blocks", fact) and (found := inverses.as_blocks(prover, fact.form)):
+            parts, blocks = found
+            for i, j in [(i, i) for i in range(len(parts))] + list(permutations(range(len(parts)), 2)):
+                outer = parts[i]
+                if i != j and inverses.invertible(prover, blocks[j][j]):
+                    outer = outer.minus(algebra.times(parts[j], inverses.inverse_of(prover, blocks[j][j]), blocks[j][i]))
+                elif i != j:
+                    continue
+                step = sandwich(prover, outer, fact)
+                if fact.strict:
+                    step = prover.lazy_axiom("sandwich_positive", [outer, fact.form, algebra.transpose(parts[i])], [fact], step.form, POS)
+                prover.add(step)
+
+
 def _lifts(prover: Prover, goal: Form, fact: Step) -> Iterator[Step]:
     """XᵀHX and tr(HQ), for the X and psd Q that stand round the words of H in the goal."""
     algebra, seen = prover.algebra, set[tuple[Word, Word]]()
+    yield from _along_vectors(prover, goal, fact) if is_scalar(goal) else ()
     closed = [algebra.closed[atom] for atom in atoms_of(prover, goal) if atom in algebra.closed]
     for word in closed if is_scalar(goal) else goal.terms:
         cyclic = is_scalar(goal) and word[0].shape[0] is not ONE

@@ -18,7 +18,8 @@ from .steps import Step
 
 THEOREMS = {
     "log_det_tangent": (["let M, N: spd(p)"], r"\log \det(M) - \log \det(N) \le \operatorname{tr}(N^{-1} M) - p"),
-    "trace_dominates": (["let M: psd(p)"], r"M \preceq \operatorname{tr}(M) I"),
+    "trace_dominates": (["let M: psd(p)", "let N: spd(p)"], r"M \preceq \operatorname{tr}(N^{-1} M) N"),
+    "det_monotone": (["let M, N: psd(p)", r"assume M \succeq N"], r"\det(M) \ge \det(N)"),
 }
 
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from ..kernel.signs import NIL, NSD, POS, PSD, STATES
 from ..kernel.statements import Ranges, negate
 from ..terms import Op, Term, substitute
-from . import completion, equations, nonzero, positivity, squares
+from . import completion, equations, hypotheses, nonzero, positivity, spectral, squares
 from .forms import is_scalar, negated, size_of
 from .order import evident
 from .prover import NONZERO, NOTHING, Contradiction, Prover
@@ -36,7 +37,7 @@ def prove(prover: Prover, statement: Term, depth: int | None = None) -> Step | N
                 return None
         return prover.step("evident", [], parts, NOTHING, POS)
     if statement.op is Op.OR:
-        return prover.show(statement, lambda inner: _one_of(inner, statement, depth), suppose=False) if prover.level < 6 else None
+        return _one_of(prover, statement, depth)
     if statement.op not in STATES:
         return prover.show(statement, contradiction) if statement.op is Op.NOT else None
     form, states = prover.branch.knowledge.difference(statement), STATES[statement.op]
@@ -49,6 +50,7 @@ def prove(prover: Prover, statement: Term, depth: int | None = None) -> Step | N
             return prover.known(statement)
         return None if is_scalar(form) else nonzero.by_contradiction(prover, form)
     form = form if states & POS else negated(form)
+    hypotheses.expand_blocks(prover)
     search = positivity.nonneg if states in (PSD, NSD) else positivity.positive
     if step := search(prover, form, 0):
         return step
@@ -60,14 +62,19 @@ def prove(prover: Prover, statement: Term, depth: int | None = None) -> Step | N
 
 
 def _one_of(prover: Prover, statement: Term, depth: int) -> Step | None:
-    *others, last = statement.args
-    for other in others:
-        prover.suppose(negate(other))
-    propagate(prover)
-    if step := with_cases(prover, last, 1, depth):
-        return prover.known(last, step)
-    prover.suppose(negate(last))
-    return _cases(prover, statement, contradiction, 1)
+    """Each part in turn, the last one first, from the negations of the others."""
+
+    def work(goal: Term, inner: Prover) -> Step | None:
+        for other in statement.args:
+            if other is not goal:
+                inner.suppose(negate(other))
+        return with_cases(inner, goal, 1, depth)
+
+    for goal in [part for part in reversed(statement.args) if part.op is not Op.NOT] if prover.level < 6 else ():
+        with prover.limit(prover.algebra.budget.steps * 0.6):
+            if step := prover.show(statement, partial(work, goal), suppose=False):
+                return step
+    return None
 
 
 def adopt(prover: Prover, step: Step, statement: Term) -> None:
@@ -141,7 +148,7 @@ def contradiction(prover: Prover) -> None:
 
 def with_cases(prover: Prover, goal: Term, splits: int, depth: int | None = None) -> Step | None:
     def attempt(inner: Prover) -> Step | None:
-        step = prove(inner, goal, depth)
+        step = prove(inner, goal, depth) or (spectral.by_eigenvalues(inner, goal) if inner.spectral else None)
         if step is None and inner is not prover:
             contradiction(inner)
         return step and inner.known(goal, step)
@@ -188,7 +195,7 @@ def establish(prover: Prover, statement: Term, ranges: Ranges = ()) -> bool:
     statement = substitute(statement, binding)
     step = None
     with prover.limit(15_000):
-        step = prove(prover, statement, 2)
+        step = prove(prover, statement, 3)
     if step:
         prover.used.append(prover.known(statement, step))
         prover.branch.record(statement)

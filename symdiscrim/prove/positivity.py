@@ -10,7 +10,7 @@ from ..kernel.signs import NEG, NIL, POS, PSD
 from ..kernel.statements import against_zero
 from ..kernel.words import Form, Word, monomial, scalar
 from ..terms import ONE, Op, Term, build
-from . import completion, convexity, hypotheses, nonzero, squares, sums
+from . import completion, convexity, gram, hypotheses, nonzero, squares, sums
 from .forms import MINUS, base_letter, is_inverse, is_root, is_scalar, items_of, key, negated, opened, pieces, size_of
 from .order import evident, plus, sandwich, scaled, sharpened, trace_product
 from .prover import Prover
@@ -86,7 +86,7 @@ def _search(prover: Prover, form: Form, depth: int) -> Step | None:
     if not _is_plain(prover, form) and (split := _factored(prover, form, depth)):
         step = nonneg(prover, split[1], depth)
         if depth and not step:
-            _wish_nonzero(prover, split[0].form.scalar)
+            wish_nonzero(prover, split[0].form.scalar)
         return step and scaled(prover, split[0], step)
     if (step := _term_by_term(prover, form, depth)) or not depth:
         return step
@@ -98,7 +98,7 @@ def _search(prover: Prover, form: Form, depth: int) -> Step | None:
     return step and scaled(prover, prover.noted(scalar(UNITY / factor), POS), step)
 
 
-def _wish_nonzero(prover: Prover, value: Ratio) -> None:
+def wish_nonzero(prover: Prover, value: Ratio) -> None:
     for factor, _ in prover.field.factors(value.num):
         if prover.states(scalar(Ratio(factor))) & NIL:
             prover.wish(against_zero(Op.NE, prover.term(Ratio(factor))))
@@ -136,6 +136,10 @@ def _factored(prover: Prover, form: Form, depth: int) -> tuple[Step, Form] | Non
     for factor in unknown:
         if depth and sum(not signs[other] for other in unknown) > spare:
             signs[factor] = either_sign(prover, scalar(factor), min(depth, 2))
+    settled = [factor for factor in odd if signs[factor] and prover.algebra.intrinsic.of_ratio(factor) & NEG]
+    turns = sum(bool(step) and step.form.scalar != factor for factor, step in signs.items() if step) + (content.num.leading_coefficient() < 0)
+    if spare and settled and all(signs.values()) and turns % 2:  # the goal is to contradict what is known of one factor
+        signs[max(settled, key=lambda factor: len(factor.num))] = None
     rest = form.scaled(UNITY / content).scaled(constant(1 if content.num.leading_coefficient() > 0 else -1))
     for factor, step in signs.items():
         rest = rest.scaled(step.form.scalar / factor if step else factor)
@@ -268,9 +272,22 @@ def _atom(prover: Prover, atom: Term, depth: int) -> Step | None:
     return None
 
 
+def _rescaled(prover: Prover, goal: Form, move: Move) -> Iterator[Move]:
+    """The multiple of a move that cancels the goal's first negative term."""
+    negative = next((x for x in pieces(prover, goal) if next(iter(x.terms.values())).num.leading_coefficient() < 0), None)
+    for word, c in negative.terms.items() if negative else ():
+        for piece in pieces(prover, move.form):
+            ratio = (c / piece.terms[word]).value if word in piece.terms else None
+            if ratio and 0 < ratio != 1 and (factor := evident(prover, scalar(constant(ratio)))):
+                yield Move(move.form.scaled(constant(ratio)), lambda: (step := move.prove()) and scaled(prover, factor, step))
+                return
+
+
 def _moves(prover: Prover, form: Form, depth: int) -> Iterator[Move]:
     yield from hypotheses.moves(prover, form, depth)
-    yield from squares.moves(prover, form, depth)
+    for move in squares.moves(prover, form, depth):
+        yield move
+        yield from _rescaled(prover, form, move)
     yield from sums.moves(prover, form, depth)
     yield from convexity.moves(prover, form, depth)
 
@@ -300,6 +317,9 @@ def _by_moves(prover: Prover, form: Form, depth: int) -> Step | None:
         for move in alike[:3]:
             if step := finish(move, form.minus(move.form), depth - 1):
                 return step
+    if prover.gram and depth == prover.depth and size_of(form) < 40 and prover.once("gram", key(form), len(prover.supposed)):
+        with prover.limit(15_000):
+            return gram.sum_of_squares(prover, form)
     return None
 
 

@@ -53,7 +53,9 @@ class Prover:
         self.branch = Branch(problem)
         self.level = 0
         self.depth = 2  # moves allowed in the proof of an inequality
-        self.library = library
+        self.library = library  # whether its theorems may be used
+        self.spectral = False  # whether to try the spectral theorem
+        self.gram = False  # whether to search for a Gram matrix
         self.identity = object()  # owns the steps of this branch
         self.indices: dict[Term, Step] = {}  # shared by all branches
         self.used: list[Step] = []  # steps that later ones rest on without citing them
@@ -196,6 +198,7 @@ class Prover:
     def suppose(self, statement: Term, *needs: Step | None) -> None:
         """Take up a statement that holds in this branch only."""
         self.supposed.append(statement)
+        self.branch.knowledge.learn(statement)
         self.proved = {tag: step for tag, step in self.proved.items() if step.strict}  # the others may now sharpen
         self.done = {tag for tag in self.done if tag[0] not in ("inner", "lemma")}
         self.assume(statement, *needs)
@@ -240,7 +243,7 @@ class Prover:
     def show(self, statement: Term, work: Callable[[Prover], Step | None], suppose: bool = True) -> Step | None:
         """Prove a statement in the branch where it is false. Unless `suppose`, the search makes no use of that."""
         inner = self.fork()
-        inner.identity, inner.branch = object(), self.branch.suppose_not(statement)
+        inner.identity, inner.branch = object(), self.branch.about(statement)
         try:
             if suppose:
                 inner.suppose(negate(statement))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from ..kernel import AXIOMS
 from ..kernel.field import UNITY, Ratio, constant
 from ..kernel.words import Form, Word, scalar
-from ..terms import ONE, Op, Term, build, fresh_index, substitute
+from ..terms import ONE, Op, Term, build, fresh_index, substitute, symbols
 from . import completion, definitions, equations, nonzero
 from .forms import base_letter, is_inverse, is_scalar, items_of, negated, of_word, opened, subterms, unit_vector
 from .prover import Prover
@@ -50,7 +50,7 @@ def push_inside(prover: Prover, residue: Form, depth: int = 1) -> None:
                     _sum_reduced(prover, found[0], body)
 
 
-def _offer(prover: Prover, name: str, *terms: Term, lead: Term | None = None) -> None:
+def offer(prover: Prover, name: str, *terms: Term, lead: Term | None = None) -> None:
 
     statements = AXIOMS[name].make(*terms)
     knowledge = prover.branch.knowledge
@@ -80,7 +80,7 @@ def _swap(prover: Prover, item: Term) -> None:
             flat = substitute(body, {inner: substitute(inner.args[3], {inner.args[0]: other})})
             double = build.summation(index, low, high, build.summation(other, *inner.args[1:3], flat))
             if not double.free_indices - item.free_indices and prover.algebra.normal(double) == prover.algebra.normal(item):
-                _offer(prover, "sum_swap", double)
+                offer(prover, "sum_swap", double)
 
 
 def _split(prover: Prover, item: Term, low: Term, high: Term) -> None:
@@ -90,21 +90,21 @@ def _split(prover: Prover, item: Term, low: Term, high: Term) -> None:
     if low is first:
         wider = (value(high) - value(last)).value
         top, cut = (high, last) if wider and wider > 0 else (last, high)
-        _offer(prover, "sum_split", build.summation(index, low, top, body), cut)
+        offer(prover, "sum_split", build.summation(index, low, top, body), cut)
     elif high is last and (wider := (value(first) - value(low)).value):
         bottom, cut = (low, first) if wider > 0 else (first, low)
-        _offer(prover, "sum_split", build.summation(index, bottom, high, body), prover.term(value(cut) - UNITY))
+        offer(prover, "sum_split", build.summation(index, bottom, high, body), prover.term(value(cut) - UNITY))
 
 
 def _telescope(prover: Prover, item: Term) -> None:
     index, low, high, body = item.args
     form = prover.algebra.normal(body)
     if items_of(prover, form) == [index] and form.scalar.den.is_one():
-        _offer(prover, "sum_telescope", build.summation(index, low, high, build.mul(index, body)), lead=item)
-    elif any(x.op is Op.SYMBOL and any(i.op is Op.ADD for i in x.args[2:]) for x in subterms(body)):
+        offer(prover, "sum_telescope", build.summation(index, low, high, build.mul(index, body)), lead=item)
+    elif any(x.op is Op.ADD and index in x.free_indices and not symbols(x) or x.op is Op.POWER and index in x.args[1].free_indices for x in subterms(body)):
         for shift in (ONE, build.number(0)):
             moved = substitute(body, {index: build.add(index, shift)})
-            _offer(prover, "sum_telescope", build.summation(index, low, high, moved), lead=item)
+            offer(prover, "sum_telescope", build.summation(index, low, high, moved), lead=item)
 
 
 def _partial_fractions(prover: Prover, item: Term) -> None:
@@ -118,7 +118,7 @@ def _partial_fractions(prover: Prover, item: Term) -> None:
             own = field.product([pair for pair in m if index in pair[0].free_indices])
             if (c.num % own.num).is_zero():
                 terms = [prover.term(Form(form.shape, {word: c / own * part})) for part in parts]
-                _offer(prover, "sum_linear", build.summation(index, low, high, build.add(*terms)))
+                offer(prover, "sum_linear", build.summation(index, low, high, build.add(*terms)))
 
 
 def diagonalise(prover: Prover, residue: Form) -> None:

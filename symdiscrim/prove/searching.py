@@ -14,7 +14,7 @@ from ..kernel.matrices import MAX_ENTRYWISE
 from ..kernel.problem import Problem
 from ..kernel.statements import plain
 from ..terms import ONE, Context, Op, ShapeError, Term, build, unfold
-from . import extrema, logic, matching, naming, spectral, written
+from . import extrema, logic, matching, naming, written
 from .prover import Contradiction, Prover
 from .steps import Script, Step
 
@@ -148,11 +148,12 @@ class Search:
         with prover.limit(self.budget.steps * 0.2):
             naming.name_differences(prover, goal)
             naming.name_scatters(prover, self.statement)
-        with prover.limit(self.budget.steps * 0.4):
-            prover.depth = 3
-            if step := spectral.by_eigenvalues(prover, goal):
-                return step
-        if step := spent(0.7, 4 if ordered else 2, 2):
+        prover.spectral = prover.gram = True
+        prover.changed()
+        if step := spent(0.6, 2, 2):
+            return step
+        prover.spectral = prover.gram = False
+        if step := spent(0.7, 4, 2) if ordered else None:
             return step
         return prover.show(goal, logic.contradiction) if prover.facts or prover.choices else None
 

@@ -6,8 +6,9 @@ from itertools import permutations
 
 from ..kernel.signs import POS, PSD, STATES
 from ..kernel.statements import against_zero
+from ..kernel.words import monomial
 from ..terms import ONE, Declaration, Kind, Op, Term, build, symbols
-from . import completion, logic, ranges
+from . import completion, determinants, logic, positivity, ranges
 from .forms import is_inverse, is_scalar, unit_vector
 from .order import sandwich
 from .prover import NOTHING, Prover
@@ -23,24 +24,29 @@ def _pairs(prover: Prover, goal: Term) -> list[tuple[Term, Term]]:
     found = [x for x in symbols(goal) if not x.is_scalar and not x.free_indices and prover.algebra.context.kind(x) in _SYMMETRIC]
     if len(found) == 1:
         return [(build.identity(found[0].shape[0]), found[0])]
-    pairs = [(w, b) for w, b in permutations(found, 2) if w.shape == b.shape and logic.establish(prover, against_zero(Op.SUCC, w))]
+    if len(found) != 2 or found[0].shape != found[1].shape:
+        return []
+    pairs = [(w, b) for w, b in permutations(found) if positivity.positive(prover, monomial((w,)), 0)]
+    for w in [x for x in found if positivity.nonneg(prover, monomial((x,)), 0) and not pairs]:
+        prover.wish(against_zero(Op.NE, build.det(w)))
     inverted = {x.args[0] for x in goal.walk() if is_inverse(x)}
-    return sorted(pairs, key=lambda pair: pair[0] not in inverted)[:1] if len(found) == 2 else []
+    return sorted(pairs, key=lambda pair: pair[0] not in inverted)[:1]
 
 
 def by_eigenvalues(prover: Prover, goal: Term) -> Step | None:
-    for w, b in _pairs(prover, goal):
+    for w, b in _pairs(prover, goal) if not prover.branch.ranges_of(goal) else ():
         return prover.show(goal, lambda inner, w=w, b=b: _diagonalised(inner, goal, w, b), suppose=False)  # type: ignore[misc]
     return None
 
 
 def _diagonalised(prover: Prover, goal: Term, w: Term, b: Term) -> Step | None:
     algebra, size = prover.algebra, w.shape[0]
+    logic.establish(prover, against_zero(Op.SUCC, w))
     tag = "'" * len(algebra.context.declarations)
     basis, values = build.symbol("V" + tag, w.shape), build.symbol("D" + tag, w.shape)
     algebra.context = algebra.context.declare(Declaration(basis, Kind.ORTHOGONAL if w.op is Op.IDENTITY else Kind.INVERTIBLE), Declaration(values, Kind.DIAGONAL))
     prover.used.append(prover.step("spectral", [w, b, basis, values], [], NOTHING))
-    prover.fresh_samples, prover.library = True, False
+    prover.fresh_samples, prover.library, prover.spectral, prover.depth = True, False, False, 3
     index = prover.generic(ONE, size, frozenset())
     assert index
     column = algebra.times(algebra.normal(basis), unit_vector(prover, size, index))
@@ -63,6 +69,7 @@ def _diagonalised(prover: Prover, goal: Term, w: Term, b: Term) -> Step | None:
     for side in [part for part in goal.walk() if part.is_statement and part.args and not part.args[0].is_statement]:
         for _ in range(2):
             residue = completion.simplify(prover, prover.branch.knowledge.difference(side))[0]
+            determinants.conjugate(prover, basis)
             ranges.diagonalise(prover, residue)
             completion.complete(prover)
     return logic.with_cases(prover, goal, 1)

@@ -15,9 +15,9 @@ from ..kernel.field import UNITY, Ratio, constant
 from ..kernel.signs import NIL, POS, PSD
 from ..kernel.statements import against_zero
 from ..kernel.words import Form, Word, collect, monomial, scalar
-from ..terms import ONE, Op, build
-from . import completion, equations, inverses, nonzero, positivity, sums
-from .forms import base_letter, coefficients, is_inverse, is_scalar, negated, of_word, pieces
+from ..terms import ONE, Op, Term, build
+from . import completion, equations, inverses, nonzero, positivity, sums, written
+from .forms import atoms_of, base_letter, coefficients, is_inverse, is_scalar, negated, of_word, pieces
 from .order import sandwich, scaled, trace_product
 from .prover import Contradiction, Prover
 from .rewriting import reduce, restate
@@ -145,6 +145,8 @@ def shifts(prover: Prover, middle: Form, linear: Form) -> Iterator[Form]:
                 return
     if _divisor(prover, algebra.content(middle)):
         core = middle.scaled(UNITY / algebra.content(middle))
+        if any(atom in algebra.closed for atom in atoms_of(prover, core)):
+            return
         sign = positivity.either_sign(prover, core, 0)
         if inverses.invertible(prover, core) or (sign and inverses.invertible(prover, core, effort=1)):
             yield algebra.times(inverses.inverse_of(prover, middle), linear)
@@ -172,6 +174,8 @@ def quadratics(prover: Prover, goal: Ratio, variable: Word) -> Iterator[tuple[Fo
     upward = _upward(prover, middle)
     if upward != middle:
         yield upward, linear.plus(algebra.times(middle.minus(upward), v))
+    for word, c in list(upward.terms.items())[:3] if len(upward.terms) > 1 else ():
+        yield Form(middle.shape, {word: c}), linear.plus(algebra.times(middle.minus(upward), v))
 
 
 def _in_letters(prover: Prover, goal: Ratio, depth: int) -> Iterator[positivity.Move]:
@@ -278,6 +282,21 @@ def _is_quadratic(prover: Prover, form: Form) -> bool:
     return bool(terms) and all(any(x in prover.algebra.closed or x.op is Op.SUM for x, _ in m) for _, m in terms)
 
 
+def _why_nonneg(prover: Prover, zero: Step) -> Step | None:
+    sides = zero.args[0].args if zero.rule == "known" and isinstance(zero.args[0], Term) else ()
+    for weak, retry in ((False, False), (False, True), (True, False)):
+        view = prover.without_equations(weak)
+        steps = [written.sign(view, side) for side in sides if prover.algebra.normal(side) in (zero.form, negated(zero.form))]
+        step = next(filter(None, steps), None) or positivity.either_sign(view, zero.form, 1 + is_scalar(zero.form))
+        prover.adopt_indices()
+        if step:
+            return step
+        wanted = [prover.algebra.value(wish.args[0]) for wish in view.wishes if wish.op is Op.NE][:2]
+        if not retry and not any(nonzero.establish(prover, value, effort=2) for value in wanted):
+            prover.wishes += view.wishes
+    return None
+
+
 def vanish(prover: Prover, residue: Form) -> None:
     """Where a sum of non-negative terms is zero, each of them is."""
     for zero in list(prover.assumed):
@@ -286,11 +305,8 @@ def vanish(prover: Prover, residue: Form) -> None:
     for zero in [*prover.assumed, *derived[-8:]]:
         if prover.algebra.transpose(zero.form) != zero.form or not prover.once("vanish", *zero.form.terms.items()):
             continue
-        with prover.limit(4000):
-            views = (prover.without_equations(weak) for weak in (False, True))
-            step = next(filter(None, (positivity.either_sign(view, zero.form, 1 + is_scalar(zero.form)) for view in views)), None)
-            prover.adopt_indices()
-            if step:
+        with prover.limit(8000):
+            if step := _why_nonneg(prover, zero):
                 _each_vanishes(prover, step, zero)
     if not is_scalar(residue):
         _norm_vanishes(prover, residue)
@@ -311,6 +327,7 @@ def _each_vanishes(prover: Prover, step: Step, zero: Step) -> None:
     """`step` says that a form is non-negative, and `zero` that it is zero."""
     if step.strict:
         raise Contradiction(prover.noted(step.form, NIL, step, zero))
+    queued = len(prover.queue)
     name = step.args[0] if step.rule == "axiom" else ""
     signs = [need for need in step.needs if need and need.states != NIL]
     equal = [need for need in step.needs if need and need.states == NIL]
@@ -333,6 +350,7 @@ def _each_vanishes(prover: Prover, step: Step, zero: Step) -> None:
             _each_vanishes(prover, signs[0], found)
     elif name == "sum_nonneg" and (term := sums.term_vanishes(prover, step, zero)):
         _each_vanishes(prover, signs[0], term)
+        sums.generalise(prover, queued)
     elif name == "tangent":
         one = build.sub(step.args[1], ONE)
 

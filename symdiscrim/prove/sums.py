@@ -11,6 +11,7 @@ from functools import partial
 
 from ..kernel.field import UNITY, Ratio, constant
 from ..kernel.signs import NIL, POS, PSD
+from ..kernel.statements import against_zero
 from ..kernel.words import Form, Word, delta, scalar
 from ..terms import ONE, Op, Term, build, substitute
 from . import completion, definitions, hypotheses, positivity, ranges, squares
@@ -22,6 +23,7 @@ from .forms import (
     items_of,
     negated,
     of_word,
+    opened,
     pieces,
     subterms,
     unit_vector,
@@ -57,6 +59,17 @@ def term_vanishes(prover: Prover, step: Step, zero: Step) -> Step | None:
     general = prover.noted(inner.form, PSD, inner)
     bound = prover.axiom("sum_dominates", other, substitute(body, {index: other}), index, needs=[general])
     return prover.noted(inner.form, NIL, general, restate(prover, bound, negated(inner.form), zero))
+
+
+def generalise(prover: Prover, start: int) -> None:
+    """The equations just found at generic indices hold at all the others."""
+    for step, _ in prover.queue[start:]:
+        statement = against_zero(Op.EQ, prover.term(step.form))
+        if ranges := prover.branch.ranges_of(statement):
+            prover.use(step)
+            prover.general.append((ranges, statement))
+            for member in [item for item in prover.seen if item.op is Op.SYMBOL]:
+                definitions.instances(prover, member)
 
 
 def _diagonal_trace(prover: Prover, atom: Term) -> bool:
@@ -162,6 +175,9 @@ def moves(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
                 if index in prover.term(move.form).free_indices:
                     yield from _lifted(prover, goal, index, move, depth)
         yield from _single_terms(prover, goal, bodies[0] if bodies else goal, index, depth)
+    for atom in [atom for atom in prover.atoms if atom.op is Op.SUM and not atom.free_indices and free]:
+        if found := opened(prover, atom, free):  # a sum that an equation has taken out of sight
+            yield from _single_terms(prover, goal, prover.algebra.normal(found[1]), found[0], depth)
     yield from _by_entries(prover, goal, depth)
     yield from _leverage(prover, goal, depth)
 
