@@ -134,15 +134,18 @@ class Inferred:
             return worked
         own = list(inquiry.trials)
         if not own:
-            return (
-                Passed("definition")
-                if renames or (self._may_define() and not isinstance(inquiry.obstacle, IllShaped))
-                else self._unread()
-            )
+            unread = self._unread()
+            defines = renames or (self._may_define() and not isinstance(inquiry.obstacle, IllShaped))
+            return Passed("definition") if defines and isinstance(unread, Passed) else unread
         imposed = self._looks_imposed and not renames
         follows = not imposed or self.line.chain.arrow or self._goes_on() or self._is_rearrangement()
         trial = (self._derived() if follows else None) or (None if imposed else inquiry.first(planner, rivals=True))
-        if trial and any(item.is_special_case for item in trial.premises) and not own[0].verdict and inquiry.near_miss(own[0]):
+        if (
+            trial
+            and any(item.is_special_case for item in trial.premises)
+            and not own[0].verdict
+            and inquiry.near_miss(own[0])
+        ):
             return self._undecided(f"it holds only in the special case of {self._lines_of(trial)}", trial)
         if trial:
             return self._accepted(trial)
@@ -162,7 +165,16 @@ class Inferred:
         granted = setting.plan.assumptions or len(trial.namings) < len(trial.stage.namings) or trial.stage.by_class
         roles = {vocabulary.role(key, shape) for key, shape in setting.shapes.items()}
         short = all(len(mentions(side)) < 4 for side in self.question.sides)
-        return bool(granted) and not trial.namings and short and roles <= {Role.PRIOR, Role.COUNT}
+        of_its_kind = (
+            len(setting.lines) == 1
+            and (self.question.sign != "=" or "orthogonal" in setting.lines[0])
+            and len(mentions(self.question.text)) < 3
+        )
+        return (
+            not trial.namings
+            and not self.bare
+            and (of_its_kind or (bool(granted) and short and roles <= {Role.PRIOR, Role.COUNT}))
+        )
 
     def _is_rearrangement(self) -> bool:
         sides = self.line.sides[self.link : self.link + 2]
@@ -246,7 +258,6 @@ class Inferred:
     def _is_excused(self, trial: Trial) -> bool:
         """Whether no alarm may be raised: the prose disowns the formula, or the fault has been found elsewhere."""
         faulted = any(naming in self.standards.faulted for naming in trial.namings)
-        faulted |= any(map(trial.stage.planner.has_defined_members, trial.setting.shapes))
         return faulted or self.line.chain.doubtful or bool(cues.DENIED.search(self.line.prose))
 
     def _second_formula(self, naming: Naming, trial: Trial) -> Outcome:
@@ -315,6 +326,10 @@ class Inferred:
         shown, repair = next(((trial, text) for trial, text in near if text), (shown, None))
         plain = balanced and inquiry.is_familiar(shown) and not cues.UNIT_LENGTH.search(self.line.prose)
         evident = plain and question.sign == "=" and (is_step or (not imposed and self._looks_expanded(shown)))
+        if question.mode is not Mode.PLAIN and shown.setting.opaque:
+            return self._no_alarm(shown, imposed)
+        if not repair and not imposed and (lost := self._lost_priors(failed)):
+            return lost
         if not repair and not self.bare and question.sign == "=" and inquiry.drops_shared_terms(shown):
             return self._undecided(
                 "it holds only up to terms that are the same for every class; if that is meant, write + \\text{const}",
@@ -335,6 +350,19 @@ class Inferred:
         if loose or shown.setting.opaque or shown.setting.shaky:
             return self._clash(shown, repair)
         return self._refuted(shown)
+
+    def _lost_priors(self, failed: list[Trial]) -> Outcome | None:
+        """A step whose sides differ by nothing but the logarithms of the priors."""
+        trial = next((trial for trial in failed if self.inquiry.differs_by_priors(trial)), None)
+        if (
+            not trial
+            or self.question.sign != "="
+            or self._is_excused(trial)
+            or self.standards.takes_priors_as_equal(self.line)
+        ):
+            return None
+        message = "the priors are on one side only; it holds only if they are equal"
+        return Clash(self._undecided(message, trial), self._places_of(trial))
 
     def _looks_expanded(self, trial: Trial) -> bool:
         """Whether an equation on its own rewrites one side, rather than pinning down a direction or a point."""

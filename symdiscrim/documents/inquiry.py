@@ -177,7 +177,10 @@ class Inquiry:
             return False
         first, second = (unfold(side) for side in reading.term.args[:2])
         limits = {size.data for side in (first, second) for item in side.walk() for size in _limits(item)}
-        counts = [{item.data for item in symbols(side) if reading.context.kind(item) is Kind.COUNT} for side in (first, second)]
+        counts = [
+            {item.data for item in symbols(side) if reading.context.kind(item) is Kind.COUNT}
+            for side in (first, second)
+        ]
         other_members = first.free_indices - second.free_indices and second.free_indices - first.free_indices
         if other_members or (counts[0] ^ counts[1]) - limits:
             return False
@@ -225,6 +228,18 @@ class Inquiry:
                 and of_a_class(right)
                 and not of_a_class(dropped)
             )
+        return False
+
+    def differs_by_priors(self, trial: Trial) -> bool:
+        def role(symbol: Term) -> Role:
+            return self.vocabulary.role(self.vocabulary.key(read_name(symbol.data)))
+
+        with suppress(TooManyTerms):
+            left, right = map(expand, trial.setting.readings[0].term.args[:2])
+            atoms = [atom for monomial in combined((1, left), (-1, right)) for atom, _ in monomial.scalars]
+            logs = [atom for atom in atoms if isinstance(atom, Term) and atom.op is Op.LOG]
+            roles = {role(item) for atom in logs for item in symbols(atom)}
+            return len(logs) == len(atoms) > 1 and roles == {Role.PRIOR} and bool(left.keys() & right.keys())
         return False
 
     def near_miss(self, trial: Trial, scales: bool = True) -> str | None:

@@ -182,7 +182,9 @@ class Judge:
         verdict = outcome.verdict if isinstance(outcome, Clash) else outcome
         self.report.results.append(Result(place, claim, verdict, verdict.guesses))
         if isinstance(outcome, Clash):
-            self.report.warnings.append(Notice(place, "clash", verdict.message, outcome.others))
+            self.report.warnings.append(
+                Notice(place, "clash" if outcome.others else "standard", verdict.message, outcome.others)
+            )
 
     def _neighbour(self, line: Line, step: int) -> Line | None:
         """The chain before or after, in the same formula."""

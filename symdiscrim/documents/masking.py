@@ -110,6 +110,7 @@ _MARKDOWN_NOISE = re.compile(
     r"|(?P<escape>\\[`<])"
     r"|(?<!`)(?P<ticks>`{1,3})(?!`)(?:[^\n]|\n(?![ \t]*\n)){1,1000}?(?<!`)(?P=ticks)(?!`)"
     r"|<(?P<tag>pre|code|script|style)\b.*?(?:</(?P=tag)>|\Z)"
+    r"|^(?P<fence>:::+ ?\{math\}[^\n]*\n(?::[\w-]+:[^\n]*\n)*)(?P<math>.*?\n):::"
     rf"|^:::+\{{(?:{_CODE_DIRECTIVES})\}}.*?(?:^:::|\Z)"
     r"|\]\([^()\s\\]*[/.][a-z]{2}[^()\s\\]*\)",
     re.S | re.M,
@@ -125,6 +126,8 @@ def mask_markdown(text: str) -> str:
             return _comment(match[0], 4, 3) if match[0].endswith("-->") and len(match[0]) > 6 else _blank(match[0])
         if match["percent"]:
             return _line_comment(match)
+        if match["fence"]:
+            return "\\[" + _blank(match["fence"][2:]) + match["math"] + "\\] "
         if match["role"]:
             start = match.start("role") - match.start()
             return f"{'$':>{start}}{match['role']}$".ljust(len(match[0]))

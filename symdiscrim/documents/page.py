@@ -14,7 +14,7 @@ from . import cues
 from .chains import Chain
 from .extract import ContextLine
 from .mentions import Mention, lone, mentions, split_outside, tidy
-from .probabilities import LABEL, Probabilities, is_probability
+from .probabilities import LABEL, PRIOR, Probabilities, is_probability
 from .reader import Document, Passage
 from .results import Place
 from .vocabulary import Role, Shape, Vocabulary, sample_of
@@ -29,7 +29,9 @@ _CONSTANT = re.compile(
 )
 _CONSTANT_LETTER = re.compile(r"[Cc]'*|C_\d")
 _WORDS = "sign|sgn|diag|rank|score|odds|logit|cost|loss|mean|dist|error|sigmoid|softmax|prior|accuracy|distance"
-_WORD_NAME = re.compile(rf"(?<![A-Za-z\\_{{])(?:SS[A-Z][A-Z]?|MS[BWE]|[BWT]SS|LD\d|{_WORDS})(?![A-Za-z])")
+_WORD_NAME = re.compile(
+    rf"(?<![A-Za-z\\_])(?<!text\{{)(?<!_\{{)(?:(?:SS|MS)(?=_)|SS[A-Z][A-Z]?|MS[BWE]|[BWT]SS|LD\d|{_WORDS})(?![A-Za-z])"
+)
 _CONDITIONAL_MOMENT = re.compile(rf"\|(?:[YyGgC]=|(?:C|\\omega|\\pi|\\Pi|\\mathcal\{{C\}})_){LABEL}(?=[)\]])")
 _TRAILING_DOT = re.compile(r"\.\s*(?:\\\\|\\end\{[a-z*]+\}|\\label\{[^{}]*\}|\s)*$")
 _MODEL = re.compile(r"(?:\\mathcal\{N\}|N)(?:_\w)?\(([^,|;]*\\mu[^,|;]*),([^,|;]*\\Sigma[^,|;]*)\)")
@@ -97,12 +99,14 @@ class Naming:
     squared: bool = False  # the head is name^2
     is_figure: bool = False
     is_first: bool = True  # the body is the first of its chain
+    is_special: bool = False  # equal priors, or a multiple of the identity
 
     @property
     def is_local(self) -> bool:
         """Whether it sets up a special case, which ends with its section."""
         line = self.line
-        return line is not None and not line.passage.is_display and bool(cues.SPECIAL_CASE.search(line.sentence))
+        supposed = line is not None and not line.passage.is_display and cues.SPECIAL_CASE.search(line.sentence)
+        return self.is_special or bool(supposed)
 
 
 class Page:
@@ -240,8 +244,13 @@ class Page:
             return []
         text = value.text + f"+{CONSTANT}" * value.loose
         typed = name.name.latex() + line.sides[head].text[name.end :]
+        scalars = all(
+            not m.name.sub and (self.vocabulary.is_count(m.name) or m.name.stem == "\\sigma")
+            for m in mentions(value.text)
+        )
+        is_special = scalars and self.vocabulary.role(self.vocabulary.key(exact)) in (Role.PRIOR, Role.COVARIANCE)
         link = head if head < body else body
-        return [Naming(exact, typed, text, line, link, bool(name.powers), value.is_figure, is_first)]
+        return [Naming(exact, typed, text, line, link, bool(name.powers), value.is_figure, is_first, is_special)]
 
     def _leading_names(self, line: Line) -> list[Naming]:
         """In `a = b = x + y = z`, both names are given by what follows them."""
@@ -258,6 +267,8 @@ class Page:
             own = next((at for at in range(names) if at not in aliases), None)
             if own is None:
                 return self._naming(line, 0, 1) if line.chain.sign(0) == ":=" else []
+            if PRIOR in "".join(line.sides[at].text for at in aliases):
+                self.vocabulary.evidence[self.vocabulary.key(mentions(line.sides[own].text)[0].name)].part = Role.PRIOR
             return [naming for at in aliases for naming in self._naming(line, at, own)]
         if line.chain.continued:
             return []

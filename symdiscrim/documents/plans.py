@@ -78,7 +78,7 @@ class Planner:
             below = [
                 naming for own in {name, self.vocabulary.key(name)} for naming in self.page.namings(own, self.line)[1]
             ]
-            return [naming for naming in below if not naming.is_figure and naming not in self.excluded]
+            return [naming for naming in below if not (naming.is_figure or naming.is_local or naming in self.excluded)]
         if name not in self._found:
             self._found[name] = self._in_force(name) or self._implied(name)
         return [naming for naming in self._found[name] if naming not in self.excluded]
@@ -105,7 +105,9 @@ class Planner:
             head = f"{name.stem}_{{{label}}}" if label else name.stem
             body = self._probability(name.stem, label)
             by_analogy = self._by_analogy(name)
-            return by_analogy or ([Naming(name, head + "(x)" * (name.stem != probabilities.PRIOR), body)] if body else [])
+            return by_analogy or (
+                [Naming(name, head + "(x)" * (name.stem != probabilities.PRIOR), body)] if body else []
+            )
         return self._for_each_case(name) if self.vocabulary.is_case(name) else self._by_analogy(name)
 
     def _for_each_case(self, name: Name) -> list[Naming]:
@@ -129,7 +131,9 @@ class Planner:
     def _probability(self, stem: str, label: str) -> str | None:
         """One probability of class `label` in terms of the others, or of the page's priors and densities."""
         sample, evidence = self.vocabulary.sample, self.vocabulary.evidence
-        classes = [sample.first, sample.last] if sample.last.isdigit() and int(sample.last) == int(sample.first) + 1 else []
+        classes = (
+            [sample.first, sample.last] if sample.last.isdigit() and int(sample.last) == int(sample.first) + 1 else []
+        )
 
         def joint(label: str) -> str:
             return f"{probabilities.PRIOR}_{{{label}}}{probabilities.LIKELIHOOD}_{{{label}}}(x)"
@@ -154,10 +158,15 @@ class Planner:
                 return model and _relabelled(model, "k", label)
         return None
 
-    def has_defined_members(self, key: Name) -> bool:
-        """Whether some members of a family have formulas, although the family as a whole has none."""
-        is_family = slots(key) == [SLOT] and not self.candidates(key)
-        return is_family and any(self._in_force(with_slots(key, [label])) for label in "012")
+    def _with_members(self, plan: Plan) -> Plan:
+        """Where a whole family is free, a formula for one member, such as π_2 = 1 - π_1, becomes an assumption."""
+        families = [name for name in self.free(self.texts, plan) if slots(name) == [SLOT]]
+        for member in (with_slots(family, [label]) for family in families for label in "012"):
+            for naming in self._in_force(member)[:1]:
+                if naming.name == member and not (naming.head.endswith(")") or naming.squared):
+                    others = {name: other for name, other in plan.namings.items() if name != member}
+                    plan = Plan(others, (*plan.assumptions, f"{naming.head}={naming.body}"))
+        return plan
 
     def free(self, texts: Iterable[str], plan: Plan) -> list[Name]:
         """The names that are left when the plan's definitions are unfolded."""
@@ -272,7 +281,7 @@ class Planner:
                 else:
                     body = over_classes + member(priors[0], "\\iota") + member(class_means[0], "\\iota")
                 plan = plan.with_naming(name, Naming(name, name.latex(), body))
-        return self.summed(plan)
+        return self.summed(self._with_members(plan))
 
     def summed(self, plan: Plan) -> Plan:
         """The plan in which the class sizes add up to the number of cases, and the priors to 1."""

@@ -100,8 +100,17 @@ class Stage:
             ]
         self.calls: dict[Name, tuple[str, ...]] = {}
         self.random = any(_MOMENT.search(text) for text in self.texts)
+        self.random_keys = self._random_keys() if self.random else []
         self.rendered = [self.render(text) for text in self.texts]
         self.examples = self._examples()
+
+    def _random_keys(self) -> list[Name]:
+        """What is random: the point, or else the first name with a letter that random vectors go by."""
+        points = [key for key in self.keys if self.vocabulary.role(key) is Role.POINT]
+        found = points or [key for key in self.keys if key.stem in tuple("XYZyz") and not key.sub][:1]
+        if not found:
+            raise Unsupported("it is not clear what is random here; declare it")
+        return found
 
     def _sample(self) -> Sample:
         """The page's way of counting, with the range of classes that these very formulas use."""
@@ -154,7 +163,7 @@ class Stage:
     def _let(self, key: Name, shapes: Mapping[Name, Shape], strongest: bool) -> str:
         spelling, ranges = self.vocabulary.ranged(key, self.examples.get(key), self.sample, self.by_class)
         kind = self.vocabulary.kind(key, shapes[key], strongest)
-        if self.random and self.vocabulary.role(key, shapes[key]) is Role.POINT:
+        if key in self.random_keys:
             kind = "random({}, {})".format(*[moment.latex() for moment in self._moments()])
         return f"let {spelling}: {kind}{self._two(ranges)}"
 
@@ -171,7 +180,7 @@ class Stage:
     def _lines(self, shapes: Mapping[Name, Shape], strongest: bool) -> list[tuple[str, Name | Naming | None]]:
         def order(key: Name) -> tuple[bool, bool, str]:
             role = self.vocabulary.role(key, shapes[key])
-            return role is not Role.COUNT, self.random and role is Role.POINT, key.latex()
+            return role is not Role.COUNT, key in self.random_keys, key.latex()
 
         fixed = self.plan.two_classes and Name(self.sample.last)
         lets = [(self._let(key, shapes, strongest), key) for key in sorted(shapes, key=order) if key != fixed]
@@ -202,10 +211,9 @@ class Stage:
     def usual_shapes(self) -> dict[Name, Shape]:
         keys = [key for key in self.keys if key != Name("\\pi") and not self._is_index(key)]
         if self.random:
-            if not any(self.vocabulary.role(key) is Role.POINT for key in keys):
-                raise Unsupported("it is not clear what is random here; declare it")
             keys += [key for key in self._moments() if key not in keys and not self.planner.is_declared(key)]
         shapes = {key: self.planner.shape(key) for key in keys}
+        shapes |= dict.fromkeys(self.random_keys, self.vocabulary.shape(self._moments()[0])) if self.random else {}
         sizes = {size for shape in shapes.values() for size in shape}
         taken = {key.stem for key in keys if not key.sub and not key.bold and shapes[key] != SCALAR}
         taken |= {naming.head for naming in self.namings if not self.vocabulary.is_count(naming.name)}

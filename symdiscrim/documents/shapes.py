@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from itertools import chain, islice
 
-from ..notation import NotationError
+from ..notation import IllShaped, NotationError
 from ..verdicts.slips import Slips
 from .mentions import mentions
 from .plans import Plan, Planner
@@ -19,15 +19,22 @@ _COLUMNS = re.compile(r"(?:\^T|\^t|\^\\top|\^\{\\mathrm\{T\}\}|') ?(?:\\[a-z]+\{
 
 
 def mended(
-    planner: Planner, text: str, accept: Callable[[str], object] | None = None, bare: bool = False
+    planner: Planner,
+    text: str,
+    accept: Callable[[str], object] | None = None,
+    bare: bool = False,
+    of_arrays: bool = True,
 ) -> str | None:
-    """The text with a transpose or trace put right, if the shapes that it breaks are beyond doubt."""
+    """The text with a transpose or trace put right, if the shapes that it breaks are beyond doubt.
+
+    `of_arrays` says that the formula is not about scalars, even if it has no transpose or inverse to show it.
+    """
     vocabulary = planner.vocabulary
     found = mentions(text)
     keys = [vocabulary.key(mention.name) for mention in found]
     arrays = [key for key in keys if planner.shape(key) != SCALAR]
     mixes_weights = any(mention.name.bold != key.bold for mention, key in zip(found, keys, strict=True))
-    is_linear_algebra = accept is not None or any(mention.transposed or mention.inverted for mention in found)
+    is_linear_algebra = of_arrays or any(mention.transposed or mention.inverted for mention in found)
     if (
         not is_linear_algebra
         or mixes_weights
@@ -41,6 +48,9 @@ def mended(
     with suppress(NotationError):
         stage = Stage(planner, Plan(), text)
         shapes = stage.usual_shapes()
+        with suppress(IllShaped):
+            stage.attempt(shapes)
+            return None
         slips = Slips(text, stage.attempt(shapes, text="0").context)
         for edited in islice(chain(slips.transposes(), slips.moved_transposes(), slips.wrappings()), MAX_EDITS):
             with suppress(NotationError, BadDefinition):

@@ -11,12 +11,13 @@ from ..budget import OutOfBudget
 from ..notation import IllShaped, Name, NotationError, outline, read_name
 from ..terms import ONE, Context, Op, ShapeError, Term, build, substitute, symbols
 from . import cues, normal_forms, scatter_forms
+from .classes import binders, case_index
 from .expansion import TooManyTerms, expand
 from .mentions import letter_of, mentions
 from .normal_forms import NormalForm, normal_form
 from .page import Line, Naming, Page, Side
 from .plans import Plan, Planner
-from .probabilities import POSTERIOR
+from .probabilities import POSTERIOR, PRIOR
 from .questions import best_argument
 from .results import Notice
 from .setting import BadDefinition, Setting, Stage, shape_of, without_roots
@@ -54,15 +55,19 @@ class Standards:
             notice = self.warnings.setdefault(line, Notice(self.page.place(line, link), "standard", message))
             self.faulted.update(dict.fromkeys(line.namings, notice))
 
-    def _read(self, line: Line, base: Context, text: str) -> tuple[Term, Setting]:
-        """A formula with its abbreviations unfolded, but not its estimates, covariances, priors or functions."""
+    def _read(self, line: Line, base: Context, text: str, functions: bool = False) -> tuple[Term, Setting]:
+        """A formula with its abbreviations unfolded, but not its estimates, covariances or priors."""
         planner = Planner(self.page, base, line, [text])
         plan = Plan()
         for _ in range(4):
             for name in planner.free([text], plan):
                 kept = self.vocabulary.role(self.vocabulary.key(name)) in (Role.COVARIANCE, Role.PRIOR, Role.COUNT)
                 for naming in [] if kept else planner.candidates(name)[:1]:
-                    if not naming.head.endswith(")") and "\\sum" not in naming.body and self.is_sound(naming, base):
+                    if (
+                        (functions or not naming.head.endswith(")"))
+                        and "\\sum" not in naming.body
+                        and self.is_sound(naming, base)
+                    ):
                         plan = planner.unfolded(plan, name, [naming]) or plan
         setting = Stage(planner, plan, text).settle()
         term = without_roots(setting.readings[0].term)
@@ -86,10 +91,13 @@ class Standards:
 
     def _look_over(self, naming: Naming, line: Line, base: Context) -> None:
         best = best_argument(Side(naming.body))
+        is_matrix = self.vocabulary.role(self.vocabulary.key(naming.name)) is Role.COVARIANCE and not naming.squared
         try:
             body, setting = self._read(line, base, best[2] if best else naming.body)
         except IllShaped as error:
-            if naming.is_first and (repair := mended(Planner(self.page, base, line, [naming.body]), naming.body)):
+            if naming.is_first and (
+                repair := mended(Planner(self.page, base, line, [naming.body]), naming.body, of_arrays=is_matrix)
+            ):
                 self._warn(
                     line,
                     naming.link,
@@ -127,12 +135,16 @@ class Standards:
                 if is_statistic and not setting.shaky
                 else None
             )
+        if (naming.squared or naming.body.startswith(("\\frac1", "\\frac{1}"))) and not naming.head.endswith(")"):
+            message = message or self._unsummed_case(naming)
         if role is Role.COVARIANCE and not naming.squared and not naming.head.endswith(")"):
             inner = body.is_scalar and not (key.bold or vocabulary.evidence[key].inverted or "matri" in words)
             of_cases = lambda item: self.role(item) is Role.POINT and bool(item.args[2:])  # noqa: E731
             return message or (None if inner else scatter_forms.scatter_difference(key, body, self.role, of_cases))
         if role is Role.MEAN:
             return message or self._mean_difference(naming, line, body)
+        if message:
+            return message
         if body.shape[1] is ONE and not body.is_scalar:
             return self._vector_difference(key, line, body)
         if not body.is_scalar:
@@ -150,6 +162,15 @@ class Standards:
         maximised = bool(cues.MAXIMISED.search(line.prose))
         criterion = scatter_forms.criterion_difference(body, self.role, vocabulary.is_between, maximised)
         return criterion or self._normal_difference(line, body)
+
+    def _unsummed_case(self, naming: Naming) -> str | None:
+        """A variance or an average has a sum over the cases."""
+        bound = {head.index for head in binders(naming.body)} | set(slots(mentions(naming.head)[0].name))
+        cases = {case_index(m.name) for m in mentions(naming.body) if self.vocabulary.is_case(m.name)} - bound
+        loose = (
+            [index for index in cases if index.isalpha()] if not re.search(r"\\sum(?!_)|\\cdots", naming.body) else []
+        )
+        return f"the index {loose[0]} is on the right side only, and no sum runs over it" if len(loose) == 1 else None
 
     def _vector_difference(self, key: Name, line: Line, body: Term) -> str | None:
         parts = body.args if body.op is Op.ADD else ()
@@ -209,20 +230,26 @@ class Standards:
         near = self.page.lines[max(line.position - _NEARBY, 0) : line.position + 1]
         return bool(cue.search(" ".join([*[other.gap for other in near if other.section == line.section], line.prose])))
 
+    def takes_priors_as_equal(self, line: Line) -> bool:
+        """Whether the prose or a formula just above says that the priors are equal, or are not to be used."""
+        for other in self.page.lines[max(line.position - _NEARBY, 0) : line.position + 2]:
+            roles = [self.vocabulary.role(self.vocabulary.key(side.name.name)) for side in other.sides if side.name]
+            halves = any(re.fullmatch(r"0?\.5|1/\w|\\frac ?\{?1\}?\{?\w\}?", side.text) for side in other.sides)
+            aliases = any(naming.name.stem == PRIOR for naming in other.namings) and not halves
+            if (
+                other.section == line.section
+                and roles.count(Role.PRIOR) + halves > 1
+                and not aliases
+                and "=" in other.chain.text
+            ):
+                return True
+        return self._said(line, cues.EQUAL_PRIORS)
+
     def _lacks_priors(self, line: Line, form: NormalForm) -> bool:
         """Whether a boundary leaves out the priors that the page has been using."""
-        near = self.page.lines[max(line.position - _NEARBY, 0) : line.position + 2]
-        equal = any(
-            re.search(r"\\pi\}?_\w=(\\pi|\\frac|0\.5|1/)", "=".join(s.text for s in other.sides)) for other in near
-        )
         complete = len(form.slopes) == 2 and form.offsets and not (form.priors or form.has_unknowns or form.is_foreign)
-        return bool(
-            complete
-            and self._first_prior
-            and self._first_prior.position < line.position
-            and not equal
-            and not self._said(line, cues.EQUAL_PRIORS)
-        )
+        earlier = self._first_prior and self._first_prior.position < line.position
+        return bool(complete and earlier and not self.takes_priors_as_equal(line))
 
     def _look_over_intercept(self, naming: Naming, line: Line, base: Context) -> None:
         for text in self._linear_forms(naming, line):
@@ -292,11 +319,17 @@ class Standards:
                 if message:
                     self._warn(line, link, message)
                 return
+            is_written_out = (
+                sum(not side.name and bool(mentions(side.text)) for side in line.sides[link : link + 2]) == 2
+            )
+            functions = is_written_out and not re.search(r"\\text|f_", left + right)
             try:
-                term, _ = self._read(line, base, f"{left}-({right})" if right != "0" else left)
+                term, _ = self._read(
+                    line, base, f"{left}-({right})" if right not in ("0", "\\mathbf{0}") else left, functions
+                )
             except IllShaped as error:
                 text = f"{left}={right}"
-                if repair := mended(Planner(self.page, base, line, [left, right]), text):
+                if repair := mended(Planner(self.page, base, line, [left, right]), text, of_arrays=False):
                     self._warn(
                         line,
                         link,

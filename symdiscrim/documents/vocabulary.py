@@ -51,7 +51,7 @@ class Evidence:
     inverted: bool = False
     words: str = ""
     stated: Shape | None = None
-    part: Role | None = None  # shown by its place in a Mahalanobis distance
+    part: Role | None = None  # shown by its place in a formula, such as a Mahalanobis distance
     calls: int = 0
     uses: int = 0
 
@@ -190,7 +190,12 @@ class Vocabulary:
         found = mentions(text)
         for x, mean, matrix, *again in zip(*[found[at:] for at in range(5)], strict=False):
             is_gap = letter_of(x.name) in "xX" and text[x.end : mean.start] == "-" and x.transposed
-            if is_gap and matrix.inverted and [item.name for item in again] == [x.name, mean.name] and letter_of(mean.name) not in "xXyz":
+            if (
+                is_gap
+                and matrix.inverted
+                and [item.name for item in again] == [x.name, mean.name]
+                and letter_of(mean.name) not in "xXyz"
+            ):
                 self.evidence[self.key(mean.name)].part = Role.MEAN
                 self.evidence[self.key(matrix.name)].part = Role.COVARIANCE
 
@@ -205,7 +210,9 @@ class Vocabulary:
         letters = [part for part, slot in zip(parts, pattern, strict=True) if slot == SLOT]
         ranges = [heads.get(letter) or Binder(letter, self.sample.first, self.sample.last, 0, 0) for letter in letters]
         plain = all(re.fullmatch(r"\w", head.high) or self.sample.class_of(head) for head in ranges)
-        lone_class = any(letter not in heads for letter in letters) and any(head.high == self.sample.last for head in heads.values())
+        lone_class = any(letter not in heads for letter in letters) and any(
+            head.high == self.sample.last for head in heads.values()
+        )
         if not plain or lone_class or len(set(letters)) < len(letters):
             return None
         return with_slots(mention.name, parts), ranges
@@ -347,7 +354,8 @@ class Vocabulary:
         if cols == "1":
             if letter == "\\mu" or key.stem.startswith("\\bar") or (letter == "m" and (rows != "1" or key.sub)):
                 return Role.MEAN
-            is_data = letter in "yYzZ" and rows != "1" and (SLOT in slots(key) or not self._speaks_of_x)
+            indices = slots(key).count(SLOT)
+            is_data = letter in "yYzZ" and (indices > 1 if rows == "1" else indices > 0 or not self._speaks_of_x)
             if letter in ("x", "X") or is_data:
                 return Role.POINT
             if rows == "1":
@@ -396,7 +404,7 @@ class Vocabulary:
             said.append("orthogonal")
         if letter == "\\Lambda" and "precision" not in words:
             said.append("diagonal")
-        if strongest:
+        if strongest and not re.search(r"\b(any|arbitrary|general)\b", words):
             said = [kind for kind in said if kind in ("orthogonal", "diagonal")] + ["spd"]
         return f"{said[0]}({rows})" if said else f"matrix({rows}, {rows})"
 
