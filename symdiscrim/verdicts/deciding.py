@@ -84,6 +84,7 @@ class Decision:
         try:
             from .. import kernel
             from ..prove import search
+            from .offered import restated
 
             certificate = restated(self.hints.get("lemmas", ()), self.statement, self.context, self.budget)
             certificate = certificate or search(self.statement, self.context, self.budget.share(steps), **self.hints)
