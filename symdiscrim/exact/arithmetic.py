@@ -83,14 +83,14 @@ def times(a: Value, b: Value) -> Value:
     return bounded(a * b)
 
 
-def determinant(a: Value) -> Value:
-    # An inverse or determinant has up to `order` times the digits of the entries.
-    return bounded(_afforded(a).det())
-
-
 def _afforded(a: Value) -> Value:
-    long = isinstance(a, fmpq_mat) and a.nrows() > 8 and a.nrows() * sum(map(fmpq.height_bits, a.entries())) > 1 << 22
+    """The matrix, or balls round it where elimination, which lengthens its numbers, would take too long."""
+    long = isinstance(a, fmpq_mat) and a.nrows() > 8 and a.nrows() * sum(map(fmpq.height_bits, a.entries())) > 1 << 23
     return arb_mat(a) if long else a
+
+
+def determinant(a: Value) -> Value:
+    return bounded(_afforded(a).det())
 
 
 def inverse(a: Value) -> Value:
@@ -197,4 +197,7 @@ def is_positive(a: Value, strictly: bool) -> bool | None:
 
 def has_positive_spectrum(a: Value, strictly: bool) -> bool | None:
     """For a symmetric matrix, whose eigenvalues are all positive just when the coefficients of det(xI + a) are."""
-    return all_of(is_positive(item, strictly) for item in (-_afforded(a)).charpoly().coeffs())
+    a = _afforded(a)
+    if a.nrows() > 40 and not is_rational(a):
+        raise TooLarge("a matrix is too large to find its signs")
+    return all_of(is_positive(item, strictly) for item in (-a).charpoly().coeffs())

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ..budget import Budget, OutOfBudget, OutOfTime
 from ..exact import Evaluator, Matrix, Member, Point, Undefined, Value
-from ..exact.arithmetic import is_rational
+from ..exact.arithmetic import entries, is_rational
 from ..exact.evaluation import Indices
 from ..exact.statements import has_kind, holds, members, precision
 from ..terms import Context, Kind, ShapeError, Term
@@ -57,7 +57,7 @@ class Draft:
         }
         if not moments:
             return at
-        self.budget.spend(len(moments) ** 2)
+        self.budget.spend(len(moments) ** 2 + sum(len(entries(mean)) ** 3 for mean, _ in moments.values()))
         point = replace(at.point, outcomes=joint_distribution(moments, self.spread))
         return Evaluator(point, self.context, self.budget)
 

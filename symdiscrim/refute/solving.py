@@ -131,6 +131,7 @@ class Solver:
             return
         moving = draft.rational_members(chosen)
         scalings = [{member: draft.values[member] for member in moving}]
+        bases: list[Sequence[Direction]]
         bases = [scalings] if moving and draft.kind(moving[0]) in (*ABOVE_ZERO, Kind.PSD) and len(goals) == 1 else []
         basis = [direction for member in moving for direction in directions(member, draft)]
         bases.append(self.rng.sample(basis, min(len(basis), MAX_DIRECTIONS)))
