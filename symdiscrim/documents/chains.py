@@ -35,6 +35,9 @@ _DOTS = re.compile(r"\\[lc]?dots[bc]?|\.\.\.|…|⋯")
 _SPACING = re.compile(r"(?:\s|\\q?quad(?![A-Za-z])){2,}|[\n\t]")
 _IDLE_SPACE = re.compile(r"(?<!\\) (?=[_^})])")
 _ALIGNMENT = re.compile(r"\\begin\{([A-Za-z*]+)\}.*?\\end\{\1\}|\\substack.*?\}\}|\\\\|\\.|&", re.S)
+_OBJECTIVE = re.compile(
+    r"\\(?:max|min)(?:\\limits)?_\{?(?:\\[a-z]+[ {])?(?P<variable>[A-Za-z]|\\[a-z]+)\}{0,2}(?:\s|\\[,; ])*(?=[A-Z]\()"
+)
 _SET_TO = "\\stackrel"
 
 
@@ -55,6 +58,13 @@ class Chain:
     def sign(self, link: int) -> str:
         text = self.signs[link].text
         return _STANDARD.get(text, text)
+
+    @property
+    def arrow_sign(self) -> str:
+        arrow = self.arrow.text if self.arrow else ""
+        if re.search("iff|eftright|⇔|⟺", arrow):
+            return "\\iff"
+        return arrow and ("\\impliedby" if re.search("impliedby|[lL]eftarrow", arrow) else "\\implies")
 
     def is_stated(self, link: int) -> bool:
         """Whether the sign relates two values, as `=` does and `\\in` does not."""
@@ -205,6 +215,18 @@ def _without_dots(chain: Chain) -> Chain:
     return chain
 
 
+def _without_objective(chain: Chain) -> Chain:
+    r"""`\max_w J(w) = f(w)` says what J is, and not what its maximum is."""
+    match = _OBJECTIVE.match(chain.sides[0].text)
+    if (
+        match
+        and chain.signs
+        and re.search(rf"(?<![A-Za-z\\]){re.escape(match['variable'])}(?![a-z])", chain.sides[1].text)
+    ):
+        chain.sides[0] = chain.sides[0][match.end() :].strip()
+    return chain
+
+
 def split(content: Located, depth: int = 0) -> tuple[list[Chain], Located | None]:
     """The chains of a formula, and the place of a brace that has no partner. A chain may be a lone value."""
     layout = lay_out(content)
@@ -214,7 +236,7 @@ def split(content: Located, depth: int = 0) -> tuple[list[Chain], Located | None
     for row in layout.rows:
         joiner.columns = [] if depth else joiner.columns  # the rows of a case distinction stand alone
         joiner.add_row(row)
-    chains = [_without_dots(chain) for chain in joiner.chains]
+    chains = [_without_objective(_without_dots(chain)) for chain in joiner.chains]
     for body in layout.cases if depth < 3 else []:
         for chain in split(body, depth + 1)[0]:
             chain.in_cases = True

@@ -91,9 +91,7 @@ def check_text(text: str, name: str = "notes.md", timeout: float = 10) -> Report
 def check_bare_claim(claim: str, timeout: float = 10) -> Verdict:
     """The verdict on a claim that has no context, with its names inferred."""
     report = Report()
-    Judge(read_document(f"\\[{claim}\n\\]", Path("claim.tex"), inputs=False), report, timeout, bare=True).run(
-        lambda: None
-    )
+    Judge(read_document(f"\\[{claim}\n\\]", Path("claim.tex"), inputs=False), report, timeout, bare=True).run()
     verdicts = [result.verdict for result in report.results]
     for item in report.passed_over:
         if item.reason == "unsupported":

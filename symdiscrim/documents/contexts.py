@@ -29,7 +29,7 @@ class Guess(NamedTuple):
 
 class _Draft:
     def __init__(self, judge: Judge) -> None:
-        self.page, self.vocabulary = judge.page, judge.standards.vocabulary
+        self.page, self.vocabulary = judge.page, judge.inference.standards.vocabulary
         self.context = Context()
         self.guesses: list[Guess] = []
         self._said: set[Name | Naming] = set()
@@ -63,7 +63,7 @@ class _Draft:
 def _judged(document: Document, guesses: list[Guess], timeout: float) -> Judge:
     lines = [ContextLine(Located.at(guess.text, 0)) for guess in guesses if guess.active]
     judge = Judge(replace(document, items=[*lines, *document.items]), Report(), timeout)
-    judge.run(lambda: None)
+    judge.run()
     return judge
 
 
@@ -77,7 +77,7 @@ def inferred_context(document: Document, timeout: float = 10) -> list[Guess]:
     draft = _Draft(first)
     for (line, link), outcome in first.outcomes.items():
         inferred = isinstance(outcome, Passed | Clash) or outcome.guesses
-        if inferred and not line.skipped and not first.is_declared(line.chain.link(link)):
+        if inferred and not line.skipped and not first.declared.knows(line.chain.link(link)):
             for side in line.sides[link : link + 2]:
                 draft.take(line, side.text)
     before = {(line.position, link): outcome for (line, link), outcome in first.outcomes.items()}

@@ -8,9 +8,10 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..notation import OPEN_DOUBTS, NotationError, read_context, readings, tokenize
+from ..notation import OPEN_DOUBTS, NotationError, is_known, read_context, readings, tokenize
 from ..terms import Context, Kind, Op, Term, build, symbols
 from ..verdicts import Status, Verdict, check_text, decide
+from .mentions import mentions, tidy
 from .outcomes import ROUNDED, Outcome, Passed
 from .rounding import figures_in, is_rounded
 
@@ -50,13 +51,14 @@ class Declared:
     context: Context = field(default_factory=Context)
     fuller: list[Context] = field(default_factory=list)  # the same, with more of the standard definitions
     given: set[tuple[str, ...]] = field(default_factory=set)  # relations that are conditions wherever they stand
+    premise: tuple[str, str] | None = None  # the condition that rows may follow from, and where it stands
     _sizes: set[Term] = field(default_factory=set)  # definitions of sizes, which the context holds as assumptions
 
     def add(self, line: str, origin: str) -> None:
         """Take in a let, define, assume or given line. Raises `NotationError`."""
-        keyword, _, rest = line.partition(" ")
+        keyword, *words = line.split()
         if keyword == "given":
-            self.given.add(spelling_of(rest))
+            self.given.add(spelling_of(" ".join(words)))
             return
         before, self.context = self.context, read_context([line], self.context, origin)
         fuller, self.fuller = self.fuller, []
@@ -70,6 +72,12 @@ class Declared:
         from .standard_notation import standard_contexts
 
         self.context, *self.fuller = standard_contexts(self.context)
+
+    def knows(self, text: str) -> bool:
+        """Whether all the names in a formula are declared."""
+        letters = {item.value.data for declared in self.context.declarations.values() for item in declared.ranges}
+        names = [mention.name for mention in mentions(tidy(text)) if mention.name.latex() not in {*letters, "\\pi"}]
+        return all(is_known(name, self.context) for name in names)
 
     def _is_setting(self, statement: Term, context: Context) -> bool:
         """Whether a relation only picks a value, as in k = 1, p = 2, n > p or π = 0.3."""
@@ -86,8 +94,8 @@ class Declared:
         )
         return lone_count and plain and not any(set(symbols(item)) & set(sides) for item in context.assumptions)
 
-    def outcome(self, text: str, defining: bool, premises: Sequence[tuple[str, str]], lemmas: Sequence[Any]) -> Outcome:
-        """`premises` are relations above, each with its place, that a row may follow from. Raises `NotationError`."""
+    def outcome(self, text: str, lemmas: Sequence[Any], defining: bool = False) -> Outcome:
+        """`defining` says that the sign is :=. Raises `NotationError`."""
         reading = readings(text, self.context, OPEN_DOUBTS)[0]
         statement = reading.term
         left = statement.args[0] if statement.op is Op.EQ else None
@@ -109,13 +117,10 @@ class Declared:
             return other
         if figures_in(statement):
             return self._with_figures(text, statement, reading.context)
-        if not premises:
+        if self.premise is None:
             return verdict
-        context = read_context([f"assume {premise}" for premise, _ in premises], self.context)
-        verdict = check_text(text, context, self.timeout, lemmas)
-        return replace(
-            verdict, notes=(*verdict.notes, f"given {' and '.join(dict.fromkeys(at for _, at in premises))}")
-        )
+        verdict = check_text(text, read_context([f"assume {self.premise[0]}"], self.context), self.timeout, lemmas)
+        return replace(verdict, notes=(*verdict.notes, f"given {self.premise[1]}"))
 
     def _read_otherwise(self, text: str) -> Outcome | None:
         """False arithmetic may be true by a habit of writing that the claim language does not share."""

@@ -7,6 +7,7 @@ rest on it.
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -103,6 +104,12 @@ def _power(term: Term, exponent: Fraction) -> Polynomial:
         return _atom(term, exponent)
     letter = Letter(term, inverted=True) if exponent == -1 else Letter(build.power(term, build.number(exponent)))
     return {Monomial(word=(letter,)): Fraction(1)}
+
+
+def atoms_in(monomials: Iterable[Monomial]) -> list[Term]:
+    """The scalars of some monomials, and the vectors and matrices inside those that are products."""
+    atoms = [atom for monomial in monomials for atom, _ in monomial.scalars]
+    return [part for atom in atoms for part in ([atom] if isinstance(atom, Term) else [item.term for item in atom])]
 
 
 def constant(polynomial: Polynomial) -> Fraction | None:

@@ -8,26 +8,26 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, NamedTuple
 
 from ..budget import Budget, OutOfBudget
-from ..notation import NotationError, Unsupported, read, read_context, read_name
+from ..notation import NotationError, Unsupported, read, read_context
 from ..refute import Refuter, Screen
-from ..terms import Context, Kind, Op, Term, fill, substitute, symbols, unfold
+from ..terms import Context, Op, Term, symbols, unfold
 from ..verdicts import Status, Verdict, decide
 from ..verdicts.deciding import Decision
 from ..verdicts.repairs import is_trivial
 from ..verdicts.slips import Slips
-from .expansion import Polynomial, TooManyTerms, combined, expand
 from .mentions import mentions
 from .page import CONSTANT, Line, Naming, Page
 from .plans import Plan, Planner
-from .questions import Mode, Question, Statement
+from .questions import Question, Statement
 from .setting import BadDefinition, Setting, Stage
 from .vocabulary import Role
+
+Screens = dict[tuple[str, ...], Screen]  # by the names that they give values
 
 MAX_REPLANS = 5
 MAX_EDITED_CHARACTERS = 12_000
@@ -63,6 +63,16 @@ class Trial:
     def namings(self) -> list[Naming]:
         """The definitions from the page that it rests on."""
         return [naming for naming in self.stage.namings if naming.line]
+
+    @property
+    def rows(self) -> list[tuple[Line | None, int]]:
+        """The links of the page that it rests on."""
+        return [(item.line, item.link) for item in self.namings] + [(item.line, item.link) for item in self.premises]
+
+    @property
+    def roles(self) -> set[Role]:
+        """The parts that its free names play."""
+        return {self.stage.vocabulary.role(key, shape) for key, shape in self.setting.shapes.items()}
 
 
 class Inquiry:
@@ -136,11 +146,12 @@ class Inquiry:
             for statement in self.question.statements(reading.term, reading.context)
         ]
 
-    def _standing(self, statements: Iterable[Statement], screens: dict[int, Screen]) -> Iterator[Statement]:
+    def _standing(self, statements: Iterable[Statement], screens: Screens) -> Iterator[Statement]:
         """Those that a few points do not refute."""
         for statement in statements:
-            key = len(statement.context.declarations), hash(tuple(statement.context.declarations))
-            if not screens.setdefault(hash(key), Screen(statement.context, self.budget)).rejects(statement.term):
+            if not screens.setdefault(
+                tuple(statement.context.declarations), Screen(statement.context, self.budget)
+            ).rejects(statement.term):
                 yield statement
 
     def _verdict(self, statements: list[Statement], setting: Setting, derived: bool) -> Verdict | None:
@@ -162,89 +173,12 @@ class Inquiry:
         guesses = tuple(map(self.page.probabilities.restore, setting.lines))
         return replace(verdict, guesses=guesses, notes=(*verdict.notes, *filter(None, [statement.note])))
 
-    def sides(self, trial: Trial) -> list[set[str]]:
-        """The free names of each side, apart from counts. Members with numerals differ, as μ_1 and μ_2 do."""
-        reading = trial.setting.readings[0]
-        return [
-            {_spelled(item) for item in symbols(unfold(side)) if reading.context.kind(item) is not Kind.COUNT}
-            for side in reading.term.args[:2]
-        ]
+    def near_miss(self, trial: Trial, scales: bool = True, balanced: bool = False) -> str | None:
+        """The claim with one of the usual slips undone, if that makes it hold at every point tried.
 
-    def is_balanced(self, trial: Trial) -> bool:
-        """Whether the sides are made of the same names, as those of an identity are. A derivative may lose some."""
-        reading = trial.setting.readings[0]
-        if len(reading.term.args) < 2:
-            return False
-        first, second = (unfold(side) for side in reading.term.args[:2])
-        limits = {size.data for side in (first, second) for item in side.walk() for size in _limits(item)}
-        counts = [
-            {item.data for item in symbols(side) if reading.context.kind(item) is Kind.COUNT}
-            for side in (first, second)
-        ]
-        other_members = first.free_indices - second.free_indices and second.free_indices - first.free_indices
-        if other_members or (counts[0] ^ counts[1]) - limits:
-            return False
-        left, right = self.sides(trial)
-        may_lose = self.question.mode is not Mode.PLAIN or any(item.op is Op.DERIVATIVE for item in first.walk())
-        return bool(right) and (left == right or (may_lose and right <= left))
-
-    def is_familiar(self, trial: Trial) -> bool:
-        """Whether each free name has a usual part, and so no property that only the prose tells."""
-        setting = trial.setting
-        roles = [
-            self.vocabulary.role(key, shape)
-            for key, shape in setting.shapes.items()
-            if shape[1] != "1" or shape[0] != "1"
-        ]
-        return not (setting.opaque or setting.shaky or Role.OTHER in roles)
-
-    def shares_terms(self, trial: Trial) -> bool:
-        """Whether the sides, multiplied out, have a term in common."""
-        with suppress(TooManyTerms):
-            left, right = map(expand, trial.setting.readings[0].term.args[:2])
-            return any(monomial.scalars or monomial.word for monomial in left.keys() & right.keys())
-        return False
-
-    def drops_shared_terms(self, trial: Trial) -> bool:
-        """Whether the sides differ only by terms with no mean or prior in them, which authors drop without a word."""
-
-        def of_a_class(polynomial: Polynomial) -> bool:
-            atoms = [atom for monomial in polynomial for atom, _ in monomial.scalars]
-            parts = [part for atom in atoms for part in ([atom] if isinstance(atom, Term) else [x.term for x in atom])]
-            keys = [self.vocabulary.key(read_name(item.data)) for part in parts for item in symbols(part)]
-            return any(
-                self.vocabulary.role(key) in (Role.MEAN, Role.PRIOR)
-                or (key.sub and self.vocabulary.role(key) is Role.COVARIANCE)
-                for key in keys
-            )
-
-        sides = trial.setting.readings[0].term.args[:2]
-        with suppress(TooManyTerms):
-            left, right = map(expand, sides)
-            dropped = {monomial: left[monomial] for monomial in left.keys() - right.keys()}
-            return (
-                sides[0].is_scalar
-                and combined((1, left), (-1, right)) == dropped
-                and of_a_class(right)
-                and not of_a_class(dropped)
-            )
-        return False
-
-    def differs_by_priors(self, trial: Trial) -> bool:
-        def role(symbol: Term) -> Role:
-            return self.vocabulary.role(self.vocabulary.key(read_name(symbol.data)))
-
-        with suppress(TooManyTerms):
-            left, right = map(expand, trial.setting.readings[0].term.args[:2])
-            atoms = [atom for monomial in combined((1, left), (-1, right)) for atom, _ in monomial.scalars]
-            logs = [atom for atom in atoms if isinstance(atom, Term) and atom.op is Op.LOG]
-            roles = {role(item) for atom in logs for item in symbols(atom)}
-            return len(logs) == len(atoms) > 1 and roles == {Role.PRIOR} and bool(left.keys() & right.keys())
-        return False
-
-    def near_miss(self, trial: Trial, scales: bool = True) -> str | None:
-        """The claim with one of the usual slips undone, if that makes it hold at every point tried."""
-        setting, screens, spent = trial.setting, dict[int, Screen](), 0
+        Sizes and the order of factors are changed only in a `balanced` claim, and signs and factors only with `scales`.
+        """
+        setting, screens, spent = trial.setting, Screens(), 0
         context = setting.readings[0].context
         try:
             slips = Slips(setting.text, context)
@@ -257,7 +191,7 @@ class Inquiry:
                 edits = [slips.signs(), slips.constants(), slips.lost_minus_signs()] * scales + edits
                 edits += [slips.cross_terms(), slips.transposes(), slips.moved_transposes()]
                 edits += [_with_sums(slips, setting.readings[0].term)]
-                edits += [slips.weights(), slips.orders(), _other_divisors(slips)] * self.is_balanced(trial)
+                edits += [slips.weights(), slips.orders(), _other_divisors(slips)] * balanced
             for text in dict.fromkeys(chain(*edits)):
                 spent += len(text)
                 if spent > MAX_EDITED_CHARACTERS:
@@ -268,9 +202,7 @@ class Inquiry:
             pass  # Without a near miss the claim is merely undecided.
         return None
 
-    def _holds_as(
-        self, text: str, context: Context, screens: dict[int, Screen], test: Callable[[Statement], bool]
-    ) -> bool:
+    def _holds_as(self, text: str, context: Context, screens: Screens, test: Callable[[Statement], bool]) -> bool:
         try:
             term = read(text, context, index_letters=self.vocabulary.indices).term
         except NotationError:
@@ -281,7 +213,7 @@ class Inquiry:
 
     def holds_with(self, trial: Trial, declarations: Sequence[str]) -> bool:
         """Whether the claim survives when some of a trial's declarations are replaced by these."""
-        new = {f"let {line.partition(':')[0]}": f"let {line}" for line in declarations}
+        new = {line.partition(":")[0]: line for line in declarations}
         context = read_context([new.get(line.partition(":")[0], line) for line in trial.setting.lines], self.base)
         return self._holds_as(trial.setting.text, context, {}, self.survives)
 
@@ -289,10 +221,6 @@ class Inquiry:
         findings = Refuter(statement.term, statement.context, self.budget).quick()
         beyond_scalars = all(max(tried) > 1 for tried in findings.sizes.values())
         return findings.witness is not None and findings.counterexample is None and beyond_scalars
-
-
-def _spelled(symbol: Term) -> str:
-    return fill(symbol.data, [repr(index) if index.op is Op.NUMBER else "·" for index in symbol.args[2:]])
 
 
 def _with_sums(slips: Slips, claim: Term) -> Iterator[str]:
@@ -315,13 +243,6 @@ def _other_divisors(slips: Slips) -> Iterator[str]:
     return (slips.edited((factor.span, other)) for factor in counts for other in others)
 
 
-def _limits(term: Term) -> list[Term]:
-    """The counts that a node is sized or summed by."""
-    return [
-        item for part in (term.args[2:3] if term.op in (Op.SUM, Op.PRODUCT) else term.shape) for item in symbols(part)
-    ]
-
-
 def _require_variables(setting: Setting) -> None:
     """A derivative of a name that the page never gives would be read as zero."""
     for item in setting.readings[0].term.walk():
@@ -332,12 +253,3 @@ def _require_variables(setting: Setting) -> None:
             )
             if item.args[1].data not in names or hidden:
                 raise Unsupported("the function that is differentiated is not defined on the page")
-
-
-def is_symmetric_condition(statement: Term) -> bool:
-    """Whether swapping two names turns one side into the other, as in (w^T B w) W w = (w^T W w) B w."""
-    left, right = statement.args[:2]
-    names = [item for item in symbols(left) if not item.is_scalar][:6]
-    return any(
-        substitute(left, {a: b, b: a}) is right for a in names for b in names if a is not b and a.shape == b.shape
-    )

@@ -13,7 +13,7 @@ from fractions import Fraction
 
 from ..notation import Style, read_name, to_latex
 from ..terms import Op, Term, build, symbols
-from .expansion import UNIT, Atom, Monomial, Polynomial, expand, expand_log, times
+from .expansion import UNIT, Atom, Monomial, Polynomial, atoms_in, expand, expand_log, times
 from .mentions import letter_of
 from .vocabulary import Role
 
@@ -87,12 +87,9 @@ def normal_form(polynomial: Polynomial, roles: Roles) -> NormalForm:
         if quadratic := _quadratic(monomial, roles):
             _add_quadratic(form, quadratic, coefficient, roles)
         elif monomial != UNIT and not _add_logarithm(form, monomial, coefficient, roles):
-            atoms = [
-                part
-                for atom, _ in monomial.scalars
-                for part in ([atom] if isinstance(atom, Term) else [x.term for x in atom])
-            ]
-            form.is_foreign |= any(roles(item) in (Role.MEAN, Role.POINT) for atom in atoms for item in symbols(atom))
+            form.is_foreign |= any(
+                roles(item) in (Role.MEAN, Role.POINT) for atom in atoms_in([monomial]) for item in symbols(atom)
+            )
             form.has_unknowns = True
     return form
 

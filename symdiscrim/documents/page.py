@@ -71,6 +71,9 @@ class Line:
     sides: list[Side] = field(default_factory=list)
     namings: list[Naming] = field(default_factory=list)
 
+    def relation(self, link: int) -> str:
+        return f"{self.sides[link].text} {self.chain.sign(link)} {self.sides[link + 1].text}"
+
     @property
     def section(self) -> tuple[int, int]:
         return self.epoch, self.passage.formula.section
@@ -118,7 +121,6 @@ class Page:
         self.unusable: set[Naming] = set()  # definitions that cannot be read, or that have been found wanting
         self.shapes: dict[Naming, Shape] = {}  # of the definitions that have been read
         self._models: list[tuple[int, str]] = []
-        self._prepared = False
         self._namings: dict[Name, list[Naming]] = defaultdict(list)
 
     def place(self, line: Line, link: int = 0) -> Place:
@@ -128,6 +130,17 @@ class Page:
             if chain.signs
             else self.document.place(chain.sides[0])
         )
+
+    def neighbour(self, line: Line, step: int) -> Line | None:
+        """The chain before or after, if it is a relation in the same formula."""
+        at = line.position + step
+        other = self.lines[at] if 0 <= at < len(self.lines) else None
+        return other if other and other.passage is line.passage and other.chain.signs else None
+
+    def distrust(self, line: Line, link: int) -> None:
+        """What follows a faulty step is no formula for the name at the head of its chain."""
+        later = {side.text for side in line.sides[link + 1 :]}
+        self.unusable.update(naming for naming in line.namings if naming.body in later and not naming.is_first)
 
     def _set_out(self) -> Iterator[ContextLine | Line]:
         position, epoch, skip, sentence = 0, 0, False, ""
@@ -154,10 +167,7 @@ class Page:
             skip &= not item.is_display and not any(chain.signs for chain in item.chains)
 
     def prepare(self) -> None:
-        """Survey the names. A document whose names are all declared never needs it."""
-        if self._prepared:
-            return
-        self._prepared = True
+        """Reduce the sides to ordinary terms, and survey their names."""
         texts = [[self._plain(side.text) for side in line.chain.sides] for line in self.lines]
         sample = sample_of([text for sides in texts for text in sides])
         weights = self._weights()

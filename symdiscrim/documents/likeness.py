@@ -1,0 +1,106 @@
+"""How much a false relation looks like an identity that went wrong."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ..notation import read_name
+from ..terms import Kind, Op, Term, fill, substitute, symbols, unfold
+from .expansion import Monomial, Polynomial, TooManyTerms, atoms_in, combined, expand
+from .inquiry import Trial
+from .questions import Mode, Question
+from .vocabulary import SCALAR, Role
+
+
+def _sides(trial: Trial) -> tuple[Term, Term]:
+    parts = trial.setting.readings[0].term.args
+    return unfold(parts[0]), unfold(parts[-1] if len(parts) < 2 else parts[1])
+
+
+def _named(trial: Trial, side: Term, counts: bool) -> list[Term]:
+    context = trial.setting.readings[0].context
+    return [item for item in symbols(side) if (context.kind(item) is Kind.COUNT) == counts]
+
+
+def names_by_side(trial: Trial) -> list[set[str]]:
+    """The free names of each side, apart from counts. Members with numerals differ, as μ_1 and μ_2 do."""
+    return [
+        {
+            fill(item.data, [repr(index) if index.op is Op.NUMBER else "·" for index in item.args[2:]])
+            for item in _named(trial, side, counts=False)
+        }
+        for side in _sides(trial)
+    ]
+
+
+def _limits(term: Term) -> set[str]:
+    """The counts that a term is sized or summed by."""
+    parts = [item.args[2:3] if item.op in (Op.SUM, Op.PRODUCT) else item.shape for item in term.walk()]
+    return {item.data for sizes in parts for size in sizes for item in symbols(size)}
+
+
+def is_balanced(trial: Trial, question: Question) -> bool:
+    """Whether the sides are made of the same names, as those of an identity are. A derivative may lose some."""
+    first, second = _sides(trial)
+    counts = [{item.data for item in _named(trial, side, counts=True)} for side in (first, second)]
+    of_other_classes = first.free_indices - second.free_indices and second.free_indices - first.free_indices
+    if of_other_classes or (counts[0] ^ counts[1]) - _limits(first) - _limits(second):
+        return False
+    left, right = names_by_side(trial)
+    may_lose = question.mode is not Mode.PLAIN or any(item.op is Op.DERIVATIVE for item in first.walk())
+    return bool(right) and (left == right or (may_lose and right <= left))
+
+
+def is_familiar(trial: Trial) -> bool:
+    """Whether each free vector and matrix has a usual part, and so no property that only the prose tells."""
+    setting, vocabulary = trial.setting, trial.stage.vocabulary
+    roles = [vocabulary.role(key, shape) for key, shape in setting.shapes.items() if shape != SCALAR]
+    return not (setting.opaque or setting.shaky or Role.OTHER in roles)
+
+
+def is_symmetric(trial: Trial) -> bool:
+    """Whether swapping two names turns one side into the other, as in (w^T B w) W w = (w^T W w) B w."""
+    left, right = trial.setting.readings[0].term.args[:2]
+    names = [item for item in symbols(left) if not item.is_scalar][:6]
+    pairs = [(a, b) for a in names for b in names if a is not b and a.shape == b.shape]
+    return not any(item.op is Op.DERIVATIVE for item in left.walk()) and any(
+        substitute(left, {a: b, b: a}) is right for a, b in pairs
+    )
+
+
+def _multiplied_out(trial: Trial) -> tuple[Polynomial, Polynomial]:
+    try:
+        left, right = map(expand, _sides(trial))
+    except TooManyTerms:
+        return {}, {}
+    return left, right
+
+
+def shares_terms(trial: Trial) -> bool:
+    """Whether the sides, multiplied out, have a term in common."""
+    left, right = _multiplied_out(trial)
+    return any(monomial.scalars or monomial.word for monomial in left.keys() & right.keys())
+
+
+def _is_of_a_class(trial: Trial, monomials: Iterable[Monomial]) -> bool:
+    vocabulary = trial.stage.vocabulary
+    keys = [vocabulary.key(read_name(item.data)) for atom in atoms_in(monomials) for item in symbols(atom)]
+    roles = [vocabulary.role(key) for key in keys if key.sub or vocabulary.role(key) is not Role.COVARIANCE]
+    return bool({Role.MEAN, Role.PRIOR, Role.COVARIANCE} & set(roles))
+
+
+def drops_shared_terms(trial: Trial) -> bool:
+    """Whether the right side only lacks terms that all classes share, which authors drop without a word."""
+    left, right = _multiplied_out(trial)
+    dropped = {monomial: left[monomial] for monomial in left.keys() - right.keys()}
+    only_drops = _sides(trial)[0].is_scalar and combined((1, left), (-1, right)) == dropped
+    return only_drops and _is_of_a_class(trial, right) and not _is_of_a_class(trial, dropped)
+
+
+def differs_by_priors(trial: Trial) -> bool:
+    """Whether the sides differ by nothing but the logarithms of the priors."""
+    left, right = _multiplied_out(trial)
+    atoms, vocabulary = atoms_in(combined((1, left), (-1, right))), trial.stage.vocabulary
+    roles = {vocabulary.role(vocabulary.key(read_name(item.data))) for atom in atoms for item in symbols(atom)}
+    logarithms = len(atoms) > 1 and all(atom.op is Op.LOG for atom in atoms)
+    return logarithms and roles == {Role.PRIOR} and bool(left.keys() & right.keys())

@@ -1,0 +1,45 @@
+"""A worked example with no table: the page itself has given its names values."""
+
+from __future__ import annotations
+
+from ..terms import symbols
+from . import cues
+from .link import Link
+from .outcomes import ROUNDED, Outcome, Passed
+from .plans import Plan
+from .rounding import is_rounded
+from .setting import BadDefinition
+
+
+def with_values(link: Link) -> Outcome | None:
+    """None unless the link has figures in it, and the page's values leave no name free."""
+    inquiry = link.inquiry
+    if link.question.sign not in ("=", "\\approx") or not any(side.is_figure for side in link.sides):
+        return None
+    planner = inquiry.planner(figures=True)
+    plan = planner.grown(Plan())
+    try:
+        trial = inquiry.attempt(planner, plan) if any(naming.is_figure for naming in plan.namings.values()) else None
+    except BadDefinition:
+        return None
+    if trial is None:
+        return None
+    if trial.holds:
+        return link.accepted(trial)
+    inquiry.trials.pop()
+    statement = inquiry.statements(trial.setting)[0]
+    if trial.verdict or symbols(statement.term):
+        return None
+    if is_rounded(statement.term, statement.context, link.timeout):
+        return ROUNDED
+    if rival := inquiry.first(planner, rivals=True):
+        return link.accepted(rival)
+    if link.looks_imposed and link.sides[1].text in ("0", "1"):
+        return Passed("condition")
+    message = f"it disagrees with the values and formulas of {link.cite(*trial.rows)}"
+    for _, value in inquiry.decided(statement, trial.setting).sides[:1]:
+        shown = f"[{'; '.join(' '.join(row) for row in value)}]" if isinstance(value, list) else value
+        message += f": with them, the left side is {shown}"
+    stale = any(item.is_figure and item.line and item.line.section != link.line.section for item in trial.namings)
+    quiet = stale or cues.VARIANT.search(link.line.prose) or link.is_excused(trial)
+    return link.undecided(message, trial) if quiet else link.clash(message, trial)
