@@ -8,9 +8,9 @@ from itertools import count
 from pathlib import Path
 
 from ..verdicts import Status, Verdict, worst
-from .files import Unreadable, documents_in, read_text
 from .judging import Judge
-from .reader import Document, read_document
+from .reading.files import Unreadable, documents_in, read_text
+from .reading.reader import Document, read_document
 from .results import FileError, Report
 
 Paths = Iterable[str | Path]

@@ -8,15 +8,15 @@ from typing import NamedTuple
 
 from ..notation import Name, NotationError, read_context
 from ..terms import Context
-from .extract import ContextLine
 from .judging import Judge
+from .names.page import Line, Naming
+from .names.plans import Plan, Planner
+from .names.setting import BadDefinition, Stage
 from .outcomes import Clash, Passed, is_alarm
-from .page import Line, Naming
-from .plans import Plan, Planner
-from .reader import Document
+from .reading.extract import ContextLine
+from .reading.reader import Document
+from .reading.source import Located
 from .results import Place, Report
-from .setting import BadDefinition, Stage
-from .source import Located
 
 
 class Guess(NamedTuple):

@@ -11,7 +11,7 @@ from typing import Any
 from ..notation import OPEN_DOUBTS, NotationError, is_known, read_context, readings, tokenize
 from ..terms import Context, Kind, Op, Term, build, symbols
 from ..verdicts import Status, Verdict, check_text, decide
-from .mentions import mentions, tidy
+from .names.mentions import mentions, tidy
 from .outcomes import ROUNDED, Outcome, Passed
 from .rounding import figures_in, is_rounded
 

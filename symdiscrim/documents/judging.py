@@ -13,18 +13,18 @@ from ..budget import OutOfBudget
 from ..notation import IllShaped, NotationError, TooLarge, UndeclaredName, Unsupported
 from ..terms import ShapeError
 from ..verdicts import Status, Verdict, check_text, invalid
-from .commands import unknown_commands
 from .declared import Declared, sets_derivative_to_zero, spelling_of
-from .extract import ContextLine
-from .files import Unreadable
-from .inferred import Inference
-from .macros import MAX_USE
-from .mentions import mentions, tidy
+from .inference.inferred import Inference
+from .names.mentions import mentions, tidy
+from .names.page import Line, Page
+from .names.setting import BadDefinition
 from .outcomes import Clash, Outcome, Passed, is_alarm
-from .page import Line, Page
-from .reader import Document
+from .reading.commands import unknown_commands
+from .reading.extract import ContextLine
+from .reading.files import Unreadable
+from .reading.macros import MAX_USE
+from .reading.reader import Document
 from .results import Notice, PassedOver, Place, Report, Result
-from .setting import BadDefinition
 
 if TYPE_CHECKING:
     from .worked import Examples

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..analysis import lda
 from ..notation import Name
-from .mentions import letter_of
+from .names.mentions import letter_of
 
 _WITHIN, _BETWEEN, _TOTAL = ("w", "within"), ("b", "between"), ("t", "total")
 _POOLED = ("", "p", "pl", "pool", "pooled")

@@ -20,10 +20,10 @@ from ..notation import NotationError, read_context, read_term
 from ..tables import read_table, take_sample
 from ..terms import ONE, Context, Definition, Op, ShapeError, Term, build, substitute, symbols
 from ..verdicts import Status, Verdict, decide
-from .files import Unreadable, find_named
-from .mentions import Mention, letter_of, mentions, tidy
+from .names.mentions import Mention, letter_of, mentions, tidy
 from .outcomes import ROUNDED, Outcome, Passed
-from .reader import Document
+from .reading.files import Unreadable, find_named
+from .reading.reader import Document
 from .rounding import is_rounded
 from .statistics import Convention, Statistics, conventions
 

@@ -7,7 +7,7 @@ from typing import Any
 import pytest
 
 from ..documents import check_paths
-from ..documents.files import DOCUMENTS
+from ..documents.reading.files import DOCUMENTS
 from ..documents.results import Place
 from ..report.escape import terminal
 from ..report.verdicts import describe

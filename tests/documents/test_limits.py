@@ -3,7 +3,7 @@
 import pytest
 
 from symdiscrim.documents import check_paths, check_text
-from symdiscrim.documents.files import MAX_TEXT
+from symdiscrim.documents.reading.files import MAX_TEXT
 from tests.documents.reports import outcomes
 
 

@@ -24,10 +24,10 @@ WORDS = r"""
 
 def try_text(text, suffix, judge):
     from symdiscrim.documents import Report
-    from symdiscrim.documents.files import Unreadable
+    from symdiscrim.documents.reading.files import Unreadable
     from symdiscrim.documents.judging import BUG, Judge
-    from symdiscrim.documents.page import Page
-    from symdiscrim.documents.reader import read_document
+    from symdiscrim.documents.names.page import Page
+    from symdiscrim.documents.reading.reader import read_document
 
     try:
         document = read_document(text, Path("fuzzed" + suffix), inputs=False)

@@ -9,8 +9,8 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 from typing import NamedTuple
 
-from ..notation import read_name, to_latex
-from ..terms import Context, Kind, Op, ShapeError, Term, build, fresh_index, rewrite, substitute, symbols, unfold
+from ...notation import read_name, to_latex
+from ...terms import Context, Kind, Op, ShapeError, Term, build, fresh_index, rewrite, substitute, symbols, unfold
 from .mentions import closing
 from .page import Side
 from .setting import without_roots

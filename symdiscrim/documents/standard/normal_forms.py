@@ -11,11 +11,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from ..notation import Style, read_name, to_latex
-from ..terms import Op, Term, build, symbols
+from ...notation import Style, read_name, to_latex
+from ...terms import Op, Term, build, symbols
+from ..names.mentions import letter_of
+from ..names.vocabulary import Role
 from .expansion import UNIT, Atom, Monomial, Polynomial, atoms_in, expand, expand_log, times
-from .mentions import letter_of
-from .vocabulary import Role
 
 Roles = Callable[[Term], Role]
 _STYLE = Style(sizes=False)

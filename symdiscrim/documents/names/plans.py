@@ -6,13 +6,14 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from ..notation import Name, is_known
-from ..terms import Context
+from ...notation import Name, is_known
+from ...terms import Context
 from . import probabilities
 from .classes import binders
+from .families import SLOT, slots, with_slots
 from .mentions import letter_of, mentions
 from .page import Line, Naming, Page
-from .vocabulary import SLOT, Role, Shape, slots, with_slots
+from .vocabulary import Role, Shape
 
 MAX_DEFINITIONS = 24
 _THE_POINT = re.compile(r"(?<![A-Za-z\\{])(x|\\mathbf\{x\})(?![_a-z])")
@@ -163,7 +164,7 @@ class Planner:
         families = [name for name in self.free(self.texts, plan) if slots(name) == [SLOT]]
         for member in (with_slots(family, [label]) for family in families for label in "012"):
             for naming in self._in_force(member)[:1]:
-                if naming.name == member and not (naming.head.endswith(")") or naming.squared):
+                if naming.name == member and not (naming.is_function or naming.squared):
                     others = {name: other for name, other in plan.namings.items() if name != member}
                     plan = Plan(others, (*plan.assumptions, f"{naming.head}={naming.body}"))
         return plan
@@ -182,7 +183,7 @@ class Planner:
                 if name not in entered:
                     entered.add(name)
                     if naming := plan.namings.get(name):
-                        visit(naming.head.partition("(")[2].rstrip(")") if naming.head.endswith(")") else "")
+                        visit(naming.head.partition("(")[2].rstrip(")") if naming.is_function else "")
                         visit(naming.body)
                     found[name] = None
 
@@ -220,7 +221,7 @@ class Planner:
                 name: [
                     naming
                     for naming in self.candidates(name) or (self.candidates(name, later) if later else [])
-                    if naming.head.endswith(")") or (name not in shared and (estimates or not self.is_estimate(naming)))
+                    if naming.is_function or (name not in shared and (estimates or not self.is_estimate(naming)))
                 ]
                 for name in self.free(self.texts, plan)
                 if name not in stuck

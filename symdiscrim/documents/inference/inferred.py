@@ -6,19 +6,19 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from ..notation import IllShaped
-from ..terms import Context
-from ..verdicts import Status, Verdict
+from ...notation import IllShaped
+from ...terms import Context
+from ...verdicts import Status, Verdict
+from ..names.mentions import mentions
+from ..names.page import MAX_INFERRED, Line, Naming, Page
+from ..names.questions import Question, best_argument, question_of
+from ..names.vocabulary import Role
+from ..outcomes import ROUNDED, Outcome, Passed
+from ..standard.standards import Standards
 from . import blame, likeness
 from .inquiry import Premise, Trial
 from .link import Link
-from .mentions import mentions
-from .outcomes import ROUNDED, Outcome, Passed
-from .page import MAX_INFERRED, Line, Naming, Page
-from .questions import Question, best_argument, question_of
-from .standards import Standards
 from .values import with_values
-from .vocabulary import Role
 
 _ASSUMABLE = re.compile(r"[=<>]|\\[lg]eq?")
 

@@ -12,20 +12,20 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, NamedTuple
 
-from ..budget import Budget, OutOfBudget
-from ..notation import NotationError, Unsupported, read, read_context
-from ..refute import Refuter, Screen
-from ..terms import Context, Op, Term, symbols, unfold
-from ..verdicts import Status, Verdict, decide
-from ..verdicts.deciding import Decision
-from ..verdicts.repairs import is_trivial
-from ..verdicts.slips import Slips
-from .mentions import mentions
-from .page import CONSTANT, Line, Naming, Page
-from .plans import Plan, Planner
-from .questions import Question, Statement
-from .setting import BadDefinition, Setting, Stage
-from .vocabulary import Role
+from ...budget import Budget, OutOfBudget
+from ...notation import NotationError, Unsupported, read, read_context
+from ...refute import Refuter, Screen
+from ...terms import Context, Op, Term, symbols, unfold
+from ...verdicts import Status, Verdict, decide
+from ...verdicts.deciding import Decision
+from ...verdicts.repairs import is_trivial
+from ...verdicts.slips import Slips
+from ..names.mentions import mentions
+from ..names.page import CONSTANT, Line, Naming, Page
+from ..names.plans import Plan, Planner
+from ..names.questions import Question, Statement
+from ..names.setting import BadDefinition, Setting, Stage
+from ..names.vocabulary import Role
 
 Screens = dict[tuple[str, ...], Screen]  # by the names that they give values
 

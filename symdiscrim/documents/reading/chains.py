@@ -221,7 +221,10 @@ def _without_objective(chain: Chain) -> Chain:
     if (
         match
         and chain.signs
-        and re.search(rf"(?<![A-Za-z\\]){re.escape(match['variable'])}(?![a-z])", chain.sides[1].text)
+        and re.search(
+            rf"(?<![A-Za-z\\_])(?<!_\{{)(?<!rm\{{)(?<!text\{{){re.escape(match['variable'])}(?![a-z])",
+            chain.sides[1].text,
+        )
     ):
         chain.sides[0] = chain.sides[0][match.end() :].strip()
     return chain

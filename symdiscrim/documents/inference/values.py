@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from ..terms import symbols
-from . import cues
+from ...terms import symbols
+from ..names import cues
+from ..names.plans import Plan
+from ..names.setting import BadDefinition
+from ..outcomes import ROUNDED, Outcome, Passed
+from ..rounding import is_rounded
 from .link import Link
-from .outcomes import ROUNDED, Outcome, Passed
-from .plans import Plan
-from .rounding import is_rounded
-from .setting import BadDefinition
 
 
 def with_values(link: Link) -> Outcome | None:

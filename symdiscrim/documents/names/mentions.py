@@ -6,11 +6,11 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from ..notation.cursor import Cursor
-from ..notation.errors import NotationError
-from ..notation.names import Name, Written, flatten, is_label, letter_run, scan_name
-from ..notation.spellings import OPERATOR_WORDS
-from ..notation.tokens import Kind, Token, tokenize
+from ...notation.cursor import Cursor
+from ...notation.errors import NotationError
+from ...notation.names import Name, Written, flatten, is_label, letter_run, scan_name
+from ...notation.spellings import OPERATOR_WORDS
+from ...notation.tokens import Kind, Token, tokenize
 
 _TRANSPOSES = {("T",), ("t",), ("\\top",), ("'",), ("-", "T")}
 _OPENERS, _CLOSERS = ("(", "[", "{", "\\{"), (")", "]", "}", "\\}")

@@ -1,4 +1,4 @@
-"""A guess at what each name of a document stands for: its family, its shape, its kind and its part in the theory."""
+"""A guess at what each name of a document stands for: its shape, its kind and its part in the theory."""
 
 from __future__ import annotations
 
@@ -8,24 +8,21 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from ..notation import Name
+from ...notation import Name
+from ..results import Place
 from . import probabilities
-from .classes import OWN_CLASS, Binder, Sample, binders
+from .classes import Sample
+from .families import SLOT, Families, slots
 from .mentions import Mention, letter_of, lone, mentions
-from .results import Place
 
 Shape = tuple[str, str]
 SCALAR: Shape = ("1", "1")
-SLOT = "#"
-Example = tuple[Name, list[Binder]]
 
-_INDEX_LETTERS = {"i", "j", "k", "l", "\\ell", "g", "h", "c", "r", "y", OWN_CLASS, "\\iota"}
 _SCALARS = {
     "\\" + word
     for word in ["lambda", "pi", "sigma", "rho", "epsilon", "varepsilon", "tau", "eta", "ell", "Delta", "chi", "kappa"]
 }
 _FUNCTIONS = {"f", "g", "h", "J", "L", "Q", "F", "\\ell", "\\delta", "\\Phi", "\\sigma"}
-_INTERCEPTS = {"w", "b", "a", "\\beta", "\\theta", "\\alpha", "\\omega", "c"}
 _MEMBERSHIP = re.compile(r"\\in ?(?:\\math(?:bb|bf|cal)\{R\}|R|\\Re)(?:\^(\w|\{[^{}]*\}))?")
 _DIMENSION = re.compile(
     r"\(2\\pi\)\^\{?-?(?:\\frac\{?)?([a-zA-Z])\b|\\frac\{?([a-zA-Z])\}?\{?2\}?\\log ?[({]?2\\pi|\b([a-zA-Z]) ?\\log ?[({]?2\\pi"
@@ -56,66 +53,13 @@ class Evidence:
     uses: int = 0
 
 
-def slots(name: Name) -> list[str]:
-    """The parts of a name's scripts that could be indices."""
-    raised = [script[1:-1] for script in name.sup if script[0] == "("]
-    parts: list[str] = []
-    for text in (text for script in (name.sub, *raised) for text in script if text != ","):
-        parts[-1:] = [parts[-1] + text] if text == "'" and parts else [*parts[-1:], text]
-    return parts
-
-
-def with_slots(name: Name, parts: Sequence[str]) -> Name:
-    rest = list(parts)
-    sub = [rest.pop(0) for _ in slots(name._replace(sup=()))]
-    sup = tuple(("(", rest.pop(0), ")") if script[0] == "(" and rest else script for script in name.sup)
-    return name._replace(sub=tuple(",".join(sub).replace(",", " , ").split()), sup=sup)
-
-
-def sample_of(texts: Sequence[str]) -> Sample:
-    """How these formulas count cases and classes."""
-    whole = " ; ".join(texts)
-    sizes = Counter(re.findall(r"(?<![\\A-Za-z])(?<!mathbf\{)([nN])_(?:[kcgjil\d]|\\ell)", whole))
-    sizes = sizes or Counter(re.findall(r"\\frac\{?1\}?\{([mlM])_[kcgjil\d]\}", whole))
-    size = sizes.most_common(1)[0][0] if sizes else "n"
-    limited = [head for text in texts for head in binders(text) if head.low and re.fullmatch(r"\w", head.high)]
-    of_classes = [
-        head
-        for head in limited
-        if head.high in "KGCcgkLJ12" or (head.index in "kgc" and head.high not in "nNpdD" + size)
-    ]
-    totals = Counter(head.high for head in limited if head not in of_classes and head.high in "nNmMl")
-    total = totals.most_common(1)[0][0] if totals else size
-    if of_classes:
-        return Sample(size, total, *Counter((head.low, head.high) for head in of_classes).most_common(1)[0][0])
-    numbered = re.findall(r"(\\?[A-Za-z]+)\}*_\{?(\d)", re.sub(r"\\bar\{[^_]*\}", r"\\mu", whole))
-    labels = {label for letter, label in numbered if letter in ("\\mu", "m", "\\pi", "\\Sigma")} or {
-        label for letter, label in numbered if letter not in _INTERCEPTS | {"x", "X", "H", "\\lambda"}
-    }
-    first, last = ("0", "1") if labels == {"0", "1"} else ("1", "2" if labels == {"1", "2"} else "K")
-    return Sample(size, total, first, last)
-
-
-class Vocabulary:
-    """A key is a name with # for each index, in the weight that the page mostly gives it."""
-
+class Vocabulary(Families):
     def __init__(self, texts: Sequence[str], sample: Sample, distinct: Iterable[Name]) -> None:
-        """`distinct` are plain names that are defined by their bold twins, and so are not the same."""
-        self.sample = sample
-        heads = [head for text in texts for head in binders(text)]
-        bound = {head.index for head in heads}
-        self.counts = {sample.total, sample.last} | {head.high for head in heads}
-        self.indices = (_INDEX_LETTERS - self.counts) | bound
-        found = [(text, mention) for text in texts for mention in mentions(text)]
-        self._families = {self._pattern(mention.name) for _, mention in found} - {m.name for _, m in found}
-        self._bold = {self._family(mention.name) for _, mention in found if mention.name.bold}
-        self._bold -= {self._family(name)._replace(bold=True) for name in distinct}
-        self._keys: dict[Name, Name] = {}
+        super().__init__(texts, sample, distinct)
         self.evidence: dict[Name, Evidence] = defaultdict(Evidence)
-        self._examples: dict[Name, Example] = {}
-        for text, mention in found:
-            self._count(text, mention)
         for text in texts:
+            for mention in mentions(text):
+                self._count(mention)
             self._find_distances(text)
         self.multivariate = any(item.transposed for item in self.evidence.values()) or bool(self._bold)
         self._speaks_of_x = any(letter_of(key) in "xX" for key in self.evidence)
@@ -129,61 +73,12 @@ class Vocabulary:
         spare = [letter for letter in "pdD" if letter not in taken]
         self.dimension = next(iter([letter for letter, _ in used.most_common() if letter != sample.total] + spare), "p")
 
-    def _pattern(self, name: Name) -> Name:
-        """The name with # for its index letters."""
-        parts = slots(name)
-        is_index = [part.rstrip("'") in self.indices for part in parts]
-        if (
-            len(parts) > 2
-            or not any(is_index)
-            or (
-                parts[-1].isalpha()
-                and not all(is_index)
-                and len(parts[0]) == 1
-                and not parts[0].isupper()
-                and not parts[0].isdigit()
-            )
-        ):
-            return name
-        return with_slots(name, [SLOT if index else part for part, index in zip(parts, is_index, strict=True)])
-
-    def _family(self, name: Name) -> Name:
-        parts = slots(name)
-        whole = with_slots(name, [SLOT] * len(parts)) if 0 < len(parts) < 3 else name
-        numerals = [part for part in parts if part.isdigit()]
-        letter = letter_of(name)
-        if not numerals or not all(part.isdigit() or part.rstrip("'") in (*self.indices, SLOT) for part in parts):
-            return self._pattern(name)
-        if parts[-1] == "0" and letter in _INTERCEPTS:
-            whole = with_slots(name, [*[SLOT] * (len(parts) - 1), "0"])
-        elif ("0" in numerals and self.sample.first != "0") or (
-            letter in "xXyz" and name.stem == letter and len(parts) < 2
-        ):
-            return self._pattern(name)
-        twins = (whole, whole._replace(bold=not whole.bold))
-        return whole if any(twin in self._families for twin in twins) else self._pattern(name)
-
-    def key(self, name: Name) -> Name:
-        if name not in self._keys:
-            family = self._family(name)
-            is_size = family.stem in self.counts | {"n", "N", "p", "d", "D"} and not (family.sub and family.stem == "m")
-            twin = family._replace(bold=True)
-            self._keys[name] = twin if twin in self._bold and not is_size else family
-        return self._keys[name]
-
-    def exact(self, name: Name) -> Name:
-        """The key, but with numerals kept: \\mu_1 and \\mu_2 differ, and \\mu_k and \\mu_l do not."""
-        return self._pattern(name)._replace(bold=self.key(name).bold)
-
-    def _count(self, text: str, mention: Mention) -> None:
-        key = self.key(mention.name)
-        evidence = self.evidence[key]
+    def _count(self, mention: Mention) -> None:
+        evidence = self.evidence[self.key(mention.name)]
         evidence.transposed |= mention.transposed
         evidence.inverted |= mention.inverted
         evidence.calls += bool(mention.arguments)
         evidence.uses += 1
-        if key not in self._examples and (example := self.example(text, mention)):
-            self._examples[key] = example
 
     def _find_distances(self, text: str) -> None:
         """In (x - s)^T C^{-1} (x - s), s is a mean and C a covariance, whatever their letters."""
@@ -199,56 +94,6 @@ class Vocabulary:
                 self.evidence[self.key(mean.name)].part = Role.MEAN
                 self.evidence[self.key(matrix.name)].part = Role.COVARIANCE
 
-    def example(self, text: str, mention: Mention) -> Example | None:
-        """A member of a family with a range for each index, if sums give one. An index beside theirs is a class."""
-        heads = {head.index: head for head in binders(text) if head.start < mention.start and head.low and head.high}
-        parts, pattern = slots(mention.name), slots(self.key(mention.name))
-        if len(parts) != len(pattern) or SLOT not in pattern or not any(part in heads for part in parts):
-            return None
-        label = next(letter for letter in "kgcl" if letter not in {*parts, *self.counts}) if len(parts) > 1 else ""
-        parts = [label if slot == SLOT and part.isdigit() else part for part, slot in zip(parts, pattern, strict=True)]
-        letters = [part for part, slot in zip(parts, pattern, strict=True) if slot == SLOT]
-        ranges = [heads.get(letter) or Binder(letter, self.sample.first, self.sample.last, 0, 0) for letter in letters]
-        plain = all(re.fullmatch(r"\w", head.high) or self.sample.class_of(head) for head in ranges)
-        lone_class = any(letter not in heads for letter in letters) and any(
-            head.high == self.sample.last for head in heads.values()
-        )
-        if not plain or lone_class or len(set(letters)) < len(letters):
-            return None
-        return with_slots(mention.name, parts), ranges
-
-    def is_case(self, name: Name) -> bool:
-        """Whether this is a family with one member for each case of the sample."""
-        key = self.key(name)
-        if slots(key) != [SLOT]:
-            return False
-        if key not in self._examples:
-            return key.stem in ("x", "y")
-        head = self._examples[key][1][0]
-        return head.high == self.sample.total or bool(self.sample.class_of(head))
-
-    def ranged(self, key: Name, example: Example | None, sample: Sample, by_class: bool) -> tuple[str, str]:
-        """A member of a family and its ranges, such as `x_i` and ` for i in 1..n`. A plain name has none."""
-        count = slots(key).count(SLOT)
-        label, case = (next(c for c in letters if c not in self.counts) for letters in ("kgcl", "ijr"))
-        nested = [f"{label} in {sample.first}..{sample.last}", f"{case} in 1..{sample.size}_{label}"]
-        name, heads = example or (count == 2 and self._examples.get(key)) or (key, [])
-        if self.is_case(key) and by_class:
-            name, ranges = key._replace(sub=(label, ",", case), sup=()), nested
-        elif heads and all(sample.class_of(head) in (None, *[other.index for other in heads]) for head in heads):
-            ranges = [f"{head.index} in {head.low}..{head.high}" for head in heads]
-        else:
-            letters = iter([case] if self.is_case(key) else [label, case])
-            ranges = [f"{case} in 1..{sample.total}"] if self.is_case(key) else nested[:count]
-            name = with_slots(key, [next(letters) if part == SLOT else part for part in slots(key)]) if count else key
-        return name._replace(bold=key.bold).latex(), f" for {', '.join(ranges)}" if ranges else ""
-
-    def nested_member(self, key: Name, label: str, case: str) -> str:
-        """The member of a doubly indexed family for one case of one class, in the order that the page writes them."""
-        heads = self._examples.get(key, (key, []))[1]
-        letters = [case, label] if heads and self.sample.class_of(heads[0]) else [label, case]
-        return with_slots(key, letters).latex() + " "
-
     def is_function(self, key: Name) -> bool:
         """Whether a bracket after an undefined name holds its arguments."""
         evidence, letter = self.evidence[key], letter_of(key)
@@ -261,7 +106,7 @@ class Vocabulary:
         )
 
     def describe(self, text: str, words: str, place: Place) -> None:
-        """Take note of what the prose says of a name that stands alone, and of any `\\in \\mathbb{R}^p` in a formula."""
+        """Take note of what the prose says of a name that stands alone."""
         for mention in mentions(text):
             evidence = self.evidence[self.key(mention.name)]
             evidence.place = evidence.place or place

@@ -7,13 +7,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from ..notation import IllShaped, Name, NotationError, Reading, UndeclaredName, Unsupported, read_context, readings
-from ..terms import ONE, Context, Op, Term, rewrite
+from ...notation import IllShaped, Name, NotationError, Reading, UndeclaredName, Unsupported, read_context, readings
+from ...terms import ONE, Context, Op, Term, rewrite
 from .classes import Sample, binders
+from .families import Example, slots
 from .mentions import has_plain_arguments, letter_of, mentions
 from .page import Naming
 from .plans import Plan, Planner
-from .vocabulary import SCALAR, Example, Role, Shape, slots
+from .vocabulary import SCALAR, Role, Shape
 
 MAX_SHAPE_TRIALS = 40
 _MOMENT = re.compile(
@@ -148,7 +149,7 @@ class Stage:
         for mention in reversed(mentions(text)):
             name = self.vocabulary.exact(mention.name)
             naming = self.plan.namings.get(name)
-            if not mention.arguments or (naming and naming.head.endswith(")")) or self.planner.is_declared(name):
+            if not mention.arguments or (naming and naming.is_function) or self.planner.is_declared(name):
                 continue
             key = self.vocabulary.key(name)
             if not self.vocabulary.is_function(key) or (naming and not has_plain_arguments(mention)):

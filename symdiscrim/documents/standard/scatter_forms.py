@@ -1,16 +1,16 @@
-"""Compares what looks like a mean, a scatter matrix, a discriminant direction or Fisher's criterion with the standard one."""
+"""Compares what looks like a mean, a scatter matrix, a direction or Fisher's criterion with the standard one."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 
-from ..budget import Budget
-from ..notation import Name, read_name
-from ..refute import Refuter
-from ..terms import ONE, Context, Op, Term, build, rewrite, symbols, unfold
+from ...budget import Budget
+from ...notation import Name, read_name
+from ...refute import Refuter
+from ...terms import ONE, Context, Op, Term, build, rewrite, symbols, unfold
+from ..names.vocabulary import Role
 from .expansion import expand
 from .normal_forms import Roles, shown
-from .vocabulary import Role
 
 IsBetween = Callable[[Name], bool]
 
@@ -35,8 +35,7 @@ def _is_centred(term: Term, roles: Roles) -> bool:
     return any(roles(item) in (Role.MEAN, Role.POINT) for item in symbols(term))
 
 
-def scatter_difference(name: Name, body: Term, roles: Roles, of_cases: Callable[[Term], bool]) -> str | None:
-    """`of_cases` says whether a symbol is one of a family of cases."""
+def scatter_difference(name: Name, body: Term, roles: Roles) -> str | None:
     if body.is_scalar:
         inner = any(item.op is Op.MUL and item.is_scalar and not item.args[0].is_scalar for item in body.walk())
         plain = all(roles(item) in (Role.MEAN, Role.POINT) for item in symbols(body) if not item.is_scalar)
@@ -50,18 +49,10 @@ def scatter_difference(name: Name, body: Term, roles: Roles, of_cases: Callable[
     means = [item for item in symbols(body) if roles(item) is Role.MEAN]
     by_class = any(item.op is Op.SUM and item.args[2].free_indices for item in body.walk())
     within = "".join(name.sub).lower() in ("w", "within") or name == Name("W", name.bold)
-    if within and by_class and len(means) == 1 and not means[0].args[2:] and not read_name(means[0].data).sub:
-        if any(map(of_cases, symbols(body))):
-            return f"the cases are centred at {shown(means[0])}; within-class scatter centres each at its class mean"
+    of_cases = any(roles(item) is Role.POINT and item.args[2:] for item in symbols(body))
+    if within and by_class and of_cases and len(means) == 1 and not read_name(means[0].data).sub:
+        return f"the cases are centred at {shown(means[0])}; within-class scatter centres each at its class mean"
     return None
-
-
-def stranded(body: Term, head_indices: set[str]) -> str | None:
-    """An index that is neither summed over nor carried by the name that is defined."""
-    loose = [index.data for index in body.free_indices if index.data not in head_indices]
-    if len(loose) > 1 and not any(item.op is Op.SYMBOL and len(item.args) > 3 for item in body.walk()):
-        return None  # a formula for each pair of classes
-    return f"the index {min(loose)} is on the right side only, and no sum runs over it" if loose else None
 
 
 def weights_difference(body: Term, context: Context, roles: Roles) -> str | None:

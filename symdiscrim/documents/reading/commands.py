@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import re
 
-from ..notation import ARROWS, FUNCTIONS, RELATIONS, Kind, NotationError, tokenize
-from ..notation.spellings import ACCENTS
+from ...notation import ARROWS, FUNCTIONS, RELATIONS, Kind, NotationError, tokenize
+from ...notation.spellings import ACCENTS
 
 _STANDARD = {*ARROWS, *FUNCTIONS, *RELATIONS, *ACCENTS} | {
     "\\" + name

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from itertools import chain, islice
 
-from ..notation import IllShaped, NotationError
-from ..verdicts.slips import Slips
+from ...notation import IllShaped, NotationError
+from ...verdicts.slips import Slips
 from .mentions import mentions
 from .plans import Plan, Planner
 from .setting import BadDefinition, Stage

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..results import Notice, Place
 from .chains import Chain, split
 from .extract import MAX_FORMULA, ContextLine, Formula, Unclosed, context_lines, extract
 from .files import Unreadable, find_named, is_latex, load, read_text
 from .macros import Expander, Macro
-from .results import Notice, Place
 from .source import Located, SourceMap
 
 MAX_INPUT_DEPTH = 15

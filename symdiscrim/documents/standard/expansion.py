@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from fractions import Fraction
 from typing import NamedTuple
 
-from ..terms import ONE, Op, Term, build
+from ...terms import ONE, Op, Term, build
 
 MAX_MONOMIALS = 400
 

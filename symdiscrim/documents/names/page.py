@@ -9,15 +9,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from ..notation import Name
+from ...notation import Name
+from ..reading.chains import Chain
+from ..reading.extract import ContextLine
+from ..reading.reader import Document, Passage
+from ..results import Place
 from . import cues
-from .chains import Chain
-from .extract import ContextLine
+from .families import sample_of
 from .mentions import Mention, lone, mentions, split_outside, tidy
 from .probabilities import LABEL, PRIOR, Probabilities, is_probability
-from .reader import Document, Passage
-from .results import Place
-from .vocabulary import Role, Shape, Vocabulary, sample_of
+from .vocabulary import Role, Shape, Vocabulary
 
 CONSTANT = r"\text{const}"
 MAX_INFERRED = 3000  # characters on one side of a relation whose names are inferred
@@ -103,6 +104,10 @@ class Naming:
     is_figure: bool = False
     is_first: bool = True  # the body is the first of its chain
     is_special: bool = False  # equal priors, or a multiple of the identity
+
+    @property
+    def is_function(self) -> bool:
+        return self.head.endswith(")")
 
     @property
     def is_local(self) -> bool:

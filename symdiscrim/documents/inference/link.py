@@ -8,17 +8,17 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from ..terms import Context
-from ..verdicts import Status, Verdict
-from . import cues
+from ...terms import Context
+from ...verdicts import Status, Verdict
+from ..names import cues
+from ..names.mentions import mentions
+from ..names.page import Line, Side
+from ..names.plans import Plan
+from ..names.questions import Question
+from ..outcomes import Clash
+from ..results import Place
+from ..standard.standards import Standards
 from .inquiry import Inquiry, Premise, Trial
-from .mentions import mentions
-from .outcomes import Clash
-from .page import Line, Side
-from .plans import Plan
-from .questions import Question
-from .results import Place
-from .standards import Standards
 
 _RECENT = 14  # chains over which a condition stays in force
 _SPECIAL = 4  # and a special case, such as μ_1 = μ_2
@@ -118,7 +118,7 @@ class Link:
 
     def is_excused(self, trial: Trial) -> bool:
         """Whether no alarm may be raised: the prose disowns the formula, or the fault has been found elsewhere."""
-        faulted = any(naming in self.standards.faulted for naming in trial.namings)
+        faulted = any(map(self.standards.is_faulted, trial.namings))
         return faulted or self.line.chain.doubtful or bool(cues.DENIED.search(self.line.prose))
 
     def cite(self, *rows: tuple[Line | None, int]) -> str:

@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from .results import Place
+from ..results import Place
 
 
 @dataclass(frozen=True)

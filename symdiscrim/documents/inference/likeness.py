@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from ..notation import read_name
-from ..terms import Kind, Op, Term, fill, substitute, symbols, unfold
-from .expansion import Monomial, Polynomial, TooManyTerms, atoms_in, combined, expand
+from ...notation import read_name
+from ...terms import Kind, Op, Term, fill, substitute, symbols, unfold
+from ..names.questions import Mode, Question
+from ..names.vocabulary import SCALAR, Role
+from ..standard.expansion import Monomial, Polynomial, TooManyTerms, atoms_in, combined, expand
 from .inquiry import Trial
-from .questions import Mode, Question
-from .vocabulary import SCALAR, Role
 
 
 def _sides(trial: Trial) -> tuple[Term, Term]:

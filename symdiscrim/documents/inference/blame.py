@@ -6,19 +6,20 @@ import re
 from dataclasses import replace
 from functools import partial
 
-from ..notation import IllShaped, Name
-from ..verdicts import Status, invalid, with_repairs
-from ..verdicts.verdict import Remedies
-from . import cues, likeness
-from .declared import has_derivative, sets_derivative_to_zero
+from ...notation import IllShaped, Name
+from ...verdicts import Status, invalid, with_repairs
+from ...verdicts.verdict import Remedies
+from ..declared import has_derivative, sets_derivative_to_zero
+from ..names import cues
+from ..names.mentions import mentions, tidy
+from ..names.page import Naming
+from ..names.questions import Mode
+from ..names.shapes import mended
+from ..names.vocabulary import Role
+from ..outcomes import Outcome, Passed
+from . import likeness
 from .inquiry import Inquiry, Trial
 from .link import Link
-from .mentions import mentions, tidy
-from .outcomes import Outcome, Passed
-from .page import Naming
-from .questions import Mode
-from .shapes import mended
-from .vocabulary import Role
 
 _DROPS_TERMS = r"it holds only up to terms that are the same for every class; if that is meant, write + \text{const}"
 
@@ -56,7 +57,7 @@ def second_formula(link: Link, naming: Naming, trial: Trial) -> Outcome:
     if is_variant or _differs_by_a_shared_term(link, naming, trial):
         return Passed("definition", f"it replaces the formula of {where}")
     message = f"this formula for {naming.head} disagrees with that of {where}, which was taken as its definition"
-    quiet = left != right or link.is_excused(trial) or naming in link.standards.faulted
+    quiet = left != right or link.is_excused(trial) or link.standards.is_faulted(naming)
     return link.undecided(message, trial) if quiet else link.clash(message, trial)
 
 
@@ -85,7 +86,7 @@ def failure(link: Link, failed: list[Trial]) -> Outcome:
             return _alarm(link, trial, repair)
     if link.question.sign == "=" and not link.bare:
         lost = next(filter(likeness.differs_by_priors, failed), None)
-        if lost and not imposed and not link.standards.takes_priors_as_equal(link.line):
+        if lost and not imposed and not link.standards.look.takes_priors_as_equal(link.line):
             return link.clash("the priors are on one side only; it holds only if they are equal", lost)
         if likeness.drops_shared_terms(shown):
             return link.undecided(_DROPS_TERMS, shown)
@@ -134,7 +135,7 @@ def _no_alarm(link: Link, trial: Trial) -> Outcome:
         return wrong
     if link.may_define or link.looks_imposed:
         return Passed("definition" if link.may_define else "condition")
-    if faulted := [(naming.line, naming.link) for naming in trial.namings if naming in link.standards.faulted]:
+    if faulted := [(naming.line, naming.link) for naming in trial.namings if link.standards.is_faulted(naming)]:
         return link.undecided(f"it disagrees with {link.cite(*faulted)}, where a warning stands", trial)
     left, right = likeness.names_by_side(trial)
     which = f"; the page may have fixed {', '.join(sorted(left ^ right))}" if left != right else ""

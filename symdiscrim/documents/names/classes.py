@@ -11,7 +11,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from ..notation.names import Name
+from ...notation.names import Name
 from .mentions import closing, mentions
 from .probabilities import CASE, LABEL
 

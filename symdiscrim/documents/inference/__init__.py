@@ -1,0 +1,1 @@
+"""The outcome of a relation whose names are not all declared."""

@@ -1,0 +1,1 @@
+"""What the undeclared names of a page stand for, and the context lines that say so."""
