@@ -113,8 +113,8 @@ class Declared:
                 verdict = other
         if verdict.status is not Status.REFUTED:
             return verdict
-        if not symbols(statement) and (other := self._read_otherwise(text)):
-            return other
+        if not symbols(statement) and (by_habit := self._read_otherwise(text)):
+            return by_habit
         if figures_in(statement):
             return self._with_figures(text, statement, reading.context)
         if self.premise is None:

@@ -91,7 +91,7 @@ class Statistics:
         return self._factor(convention, freedom, self.fit.n, False) * freedom
 
     def values(self, name: Name, convention: Convention, called: bool) -> list[Any]:
-        """What a name may stand for: numbers, vectors or matrices. A function is its constant, then its coefficients."""
+        """What a name may stand for. A function is given as its constant, then its coefficients."""
         fit, letter, label = self.fit, letter_of(name), "".join(name.sub).lower()
         count = len(fit.classes)
         number = int(label) - 1 if label.isdigit() and len(label) < 4 else None

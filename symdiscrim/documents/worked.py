@@ -55,7 +55,7 @@ def _number(value: Any) -> Term:
 
 
 def _array(value: Any) -> Term:
-    rows = np.reshape(value, (np.shape(value) or (1,))[:1] + (-1,))
+    rows = np.reshape(value, (len(np.atleast_1d(value)), -1))
     return _number(rows[0, 0]) if rows.size == 1 else build.block([list(map(_number, row)) for row in rows])
 
 
@@ -80,7 +80,7 @@ def _printed_rows(term: Term) -> list[list[Term | None]]:
 
 def _value_rows(term: Term) -> list[list[Fraction]]:
     value = evaluate(term, Point(), Context(), Budget(seconds=5))
-    rows = [[value]] if term.is_scalar else value.tolist()  # type: ignore[union-attr]
+    rows = [[value]] if term.is_scalar else value.tolist()
     return [[_number(entry).data for entry in row] for row in rows]
 
 

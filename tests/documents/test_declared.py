@@ -49,7 +49,10 @@ def test_an_arrow_is_checked_and_not_its_sides():
 
 
 def test_constraints_and_given_relations_are_conditions():
-    text = EIGEN + r"$$\max_b b^T B b \quad \text{s.t.} \quad b^T W b = 1$$ <!-- given B b = \lambda W b --> $Bb=\lambda Wb$"
+    text = (
+        EIGEN
+        + r"$$\max_b b^T B b \quad \text{s.t.} \quad b^T W b = 1$$ <!-- given B b = \lambda W b --> $Bb=\lambda Wb$"
+    )
     assert outcomes_of(text) == ["condition", "condition"]
 
 

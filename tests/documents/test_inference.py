@@ -47,6 +47,32 @@ def test_a_definition_may_come_after_where():
     assert outcomes_of(r"$$w^T S w = d^T S^{-1} d,$$ where $w = S^{-1} d$.") == ["proved", "definition"]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$$w^T \underbrace{d d^T}_{B} w = (w^T d)^2$$ and so $$\operatorname{tr}(B) = d^T d$$",
+        r"$$m = \frac1n\sum_{i=1}^n x^i$$ $$\sum_{i=1}^n (x^i - m)^T m = 0$$",
+        r"$$\max_w J(w) = \frac{w^T B w}{w^T W w}$$ $$J(2 w) = J(w)$$",
+        ":::{math}\nd = \\mu_1 - \\mu_2\n:::\n$w^T d = w^T \\mu_1 - w^T \\mu_2$",
+    ],
+)
+def test_other_ways_to_define_a_name(text):
+    assert outcomes_of(text)[-1] == "proved"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"$m = \frac1n\sum_{i=1}^n x_i$ $$\|x_i - \mu\|^2 = \|x_i - m\|^2 + (x_i - m)^T(m - \mu) + \|m - \mu\|^2$$",
+        "It is zero if $\\mu_1 = \\mu_2$.\n" + r"$$(\mu_1-\mu_2)^T(\mu_1-\mu_2) = \mu_1^T\mu_1 - \mu_2^T\mu_2$$",
+        SCORE
+        + r" $$\delta_1(x)-\delta_2(x) = (\mu_1-\mu_2)^T\Sigma^{-1}(x-\frac{\mu_1+\mu_2}2).$$ Later, $\pi_k = 1/K$.",
+    ],
+)
+def test_a_degenerate_reading_proves_nothing(text):
+    assert not {"proved", "tested"} & set(outcomes_of(text))
+
+
 def test_a_clash_cites_both_lines_and_blames_neither():
     report = check_text("Put $u = x - 2 v$.\n\nSo $u = x + 2 v$, as $u^T v$ shows.")
     assert outcomes(report) == ["definition", "undecided"]
@@ -63,6 +89,8 @@ def test_a_clash_cites_both_lines_and_blames_neither():
         r"$$\frac{\sum_{i=1}^n y_i x_i}{\sum_{i=1}^n y_i} = \frac{\sum_{i=1}^n y_i x_i}{n_1} = \mu_1$$",
         r"$$g = -\frac12(x-\mu_k)^T\Sigma^{-1}(x-\mu_k) = x^T\Sigma^{-1}\mu_k - \frac12\mu_k^T\Sigma^{-1}\mu_k$$",
         r"$$q = \|P x\|^2 = x^T P^T P x = x^T P x$$",
+        r"$$\nabla_w \frac{w^T S_B w}{w^T S_W w} = (w^T S_W w) S_B w - (w^T S_B w) S_W w = 0$$",
+        r"$\mu_1 = \begin{pmatrix} c \\ 0 \end{pmatrix}$, then $\mu_1 = \begin{pmatrix} c \\ c \end{pmatrix}$",
         r"It is tempting to write $(A B)^T = A^T B^T$.",
         r"$(x-\mu)\Sigma^{-1}(x-\mu)^T = x\Sigma^{-1}x^T - 2x\Sigma^{-1}\mu^T + \mu\Sigma^{-1}\mu^T$",
         SCORE + r" With equal priors the boundary is $(\mu_1-\mu_2)^T\Sigma^{-1}(x - \frac12(\mu_1+\mu_2)) = 0$.",

@@ -42,7 +42,8 @@ def test_empty_file_and_empty_folder(tmp_path):
         r"\def\a{x\a\a}",
         r"\def\a{\b}\def\b{\a}",
         r"\def\b#1{\b{#1#1}}\def\a{\b x}",
-        "".join(rf"\def\{a}{{{(chr(92) + b) * 10}}}" for a, b in zip("abcdefgh", "bcdefghi", strict=True)) + r"\def\i{}",
+        "".join(rf"\def\{a}{{{(chr(92) + b) * 10}}}" for a, b in zip("abcdefgh", "bcdefghi", strict=True))
+        + r"\def\i{}",
     ],
 )
 def test_runaway_macro(macros):

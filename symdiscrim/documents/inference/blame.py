@@ -7,13 +7,14 @@ from dataclasses import replace
 from functools import partial
 
 from ...notation import IllShaped, Name
+from ...terms import build
 from ...verdicts import Status, invalid, with_repairs
 from ...verdicts.verdict import Remedies
 from ..declared import has_derivative, sets_derivative_to_zero
 from ..names import cues
 from ..names.mentions import mentions, tidy
 from ..names.page import Naming
-from ..names.questions import Mode
+from ..names.questions import Mode, Statement
 from ..names.shapes import mended
 from ..names.vocabulary import Role
 from ..outcomes import Outcome, Passed
@@ -88,12 +89,20 @@ def failure(link: Link, failed: list[Trial]) -> Outcome:
         lost = next(filter(likeness.differs_by_priors, failed), None)
         if lost and not imposed and not link.standards.look.takes_priors_as_equal(link.line):
             return link.clash("the priors are on one side only; it holds only if they are equal", lost)
+        if sets_derivative_to_zero([side.text for side in link.line.sides]) and _is_multiple(inquiry, shown):
+            return link.undecided("it holds only up to a factor, which is enough to set it to zero", shown)
         if likeness.drops_shared_terms(shown):
             return link.undecided(_DROPS_TERMS, shown)
     if link.bare and likeness.is_balanced(shown, link.question):
         return _alarm(link, shown)
     evident = familiar and not cues.UNIT_LENGTH.search(link.line.prose) and _is_asserted(link, shown)
     return _alarm(link, shown) if evident else _no_alarm(link, shown)
+
+
+def _is_multiple(inquiry: Inquiry, trial: Trial) -> bool:
+    reading = trial.setting.readings[0]
+    left, right = reading.term.args
+    return not left.is_scalar and inquiry.survives(Statement(build.proportional(left, right), reading.context))
 
 
 def _is_asserted(link: Link, trial: Trial) -> bool:

@@ -24,12 +24,15 @@ _VALUE = r"(?:[xXyz]|\\mathbf\{[xXyz]\})"
 _CLASS_SUM = re.compile(
     rf"(?:(?P<value>{_VALUE})(?P<its>{CASE})?|(?P<index>[a-z])(?:=1)?)?(?:(?:[:|,]|\\text\{{[^{{}}]*\}})?{_HAS_LABEL}|{_MEMBER_OF})"
 )
+_ALL_CLASSES = re.compile(r"(?<=\\sum)_\{([a-z])\\in ?(?:[CK]|\\mathcal\{[CKY]\})\}")
+_TWO_CLASSES = re.compile(r"(?<=\\sum)_\{([a-z])\\in ?\\\{(?=0,1|1,2)(\d),(\d)\\\}\}")
 _WHOLE_SUM = re.compile(rf"(?P<value>{_VALUE})(?P<its>{CASE})?(?:\\in ?{_SET})?")
 _SUM = re.compile(r"\\(?:sum|prod)(?:\^(?:\w|\{[^{}]*\}))?_")
 _UPPER = re.compile(r"\^(?:\w|\\[A-Za-z]+|\{(?:[^{}]|\{[^{}]*\})*\})")
 _ONE = r"(?:1|I|\\math(?:bf|bb|cal)\{[1I]\}|\\delta|\\chi)"
 _INDICATOR = re.compile(
-    rf"(?:\\cdot ?)?(?:{_ONE}(?:_\{{(?:\\\{{|[(\[])?|\\\{{|[(\[])|\[)(?:{_HAS_LABEL})(?P<close>\\\}}\}}|[)\]]\}}|\\\}}|[)\]}}])"
+    rf"(?:\\cdot ?)?(?:{_ONE}(?:_\{{(?:\\\{{|[(\[])?|\\\{{|[(\[])|\[)(?:{_HAS_LABEL})"
+    rf"(?:\\\}}\}}|[)\]]\}}|\\\}}|[)\]}}])"
 )
 _SIZE_OF_SET = re.compile(rf"(?:\||\\lvert ?|\\#){{1}}(?:[CDGXI]|\\omega|\\mathcal\{{[A-Z]\}})_({LABEL})(?:\||\\rvert)")
 _LABEL_OF_CASE = re.compile(rf"_\{{(?:[ygczt]{CASE}|[ygck]\([a-z]\))\}}")
@@ -73,6 +76,7 @@ class Sample:
 
     def reduce(self, text: str, weights: re.Pattern[str] | None = None) -> str:
         """`weights` matches the document's own indicators, such as t_{nk}, with the groups `case` and `label`."""
+        text = _TWO_CLASSES.sub(r"_{\1=\2}^\3 ", _ALL_CLASSES.sub(r"_\1 ", text))
         for match in reversed(list(_SUM.finditer(text))):
             text = self._class_sum(text, match)
         for pattern in filter(None, (_INDICATOR, weights)):

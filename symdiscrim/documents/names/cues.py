@@ -22,20 +22,23 @@ SPECIAL_CASE = _cue(
 WHERE = _cue(r"\b(where|(?-i:with)|here|in which|wobei|mit|où|avec|donde|con|onde|где)\b|其中|ここで|ただし|여기서")
 DENIED = _cue(
     r"\b(wrong|incorrect\w*|mistak\w+|false|tempting|fallacy|misconception|erroneous\w*|disprove|counterexample"
-    r"|(not|n't) (generally |always |in general )?(true|hold|valid|the case|correct|follow|write|equal|have|conclude))\b"
+    r"|(not|n't) (generally |always |in general )?(true|hold|valid|the case|correct|follow|write|have|conclude))\b"
 )
 VARIANT = _cue(
-    r"\b(instead|alternativ\w+|redefin\w+|some (authors|books|texts|people)|other (authors|books|texts)|convention\w*"
-    r"|variant|unbiased|biased|maximum.likelihood|MLE|replac\w+|up to|drop\w*|ignor\w+|omit\w*|discard\w*|regulari[sz]\w+"
-    r"|shrink\w*|rescal\w+|normali[sz]\w+|generali[sz]\w+|weighted|unweighted|quadratic|QDA|approximat\w+|abus\w+)\b"
+    r"\b(instead|alternativ\w+|redefin\w+|(some|other) (authors|books|texts|people)|convention\w*|variant|(un)?biased"
+    r"|maximum.likelihood|MLE|replac\w+|up to|drop\w*|ignor\w+|omit\w*|discard\w*|regulari[sz]\w+|shrink\w*|rescal\w+"
+    r"|normali[sz]\w+|generali[sz]\w+|(un)?weighted|quadratic|QDA|approximat\w+|abus\w+)\b"
 )
+_EQUAL = r"(?<!not )(?<!not be )(?<!far from )(?<!necessarily )\b(equal|same|identical|uniform)"
 EQUAL_PRIORS = _cue(
-    r"(equal|same|uniform|identical|flat|balanced|ignor\w+|without|no|neglect\w+)\W+(\w+\W+){0,3}(prior|probab|class siz"
-    r"|cost)|priors?\W+(\w+\W+){0,5}(equal|same|identical|uniform|cancel|vanish|drop)|equi-?probable|equally (likely"
-    r"|probable|common|frequent)|balanced|midpoint|half-?way|midway|fisher|maximum.likelihood (discriminant |allocation )?rule"
-    r"|nearest|closest|相等|等しい|같"
+    rf"({_EQUAL}|\b(flat|ignor\w+|without|no|neglect\w+))\W+(\w+\W+){{0,3}}(prior|probab|class siz|cost)"
+    rf"|(prior|probabilitie)s?\W+(\w+\W+){{0,5}}({_EQUAL}|cancel|vanish|drop)|equi-?probable|\bbalanced|nearest|closest"
+    r"|equally (likely|probable|common|frequent)|midpoint|half-?way|midway|fisher"
+    r"|maximum.likelihood (discriminant |allocation )?rule|\bML (discriminant |allocation )?rule|相等|相同|等しい|같"
 )
-EQUAL_SIZES = _cue(r"(equal|same)\W+(\w+\W+){0,2}(size|number|weight|prior)|balanced|unweighted|(mean|average) of the")
+EQUAL_SIZES = _cue(
+    r"\b(equal|same)\W+(\w+\W+){0,2}(size|number|weight|prior)|balanced|unweighted|(mean|average) of the"
+)
 UNIT_LENGTH = _cue(r"unit (length|norm|vector)|orthonormal|normali[sz]ed|centred|centered|zero.mean|whiten|spher")
 CONSTANT = _cue(r"constant|independent of|not depend|free of")
 INDICATOR = _cue(r"indicator|one-hot|1-of-|dummy|one-of-")

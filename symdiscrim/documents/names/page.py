@@ -16,9 +16,10 @@ from ..reading.reader import Document, Passage
 from ..results import Place
 from . import cues
 from .families import sample_of
+from .habits import captioned, with_lowered_indices
 from .mentions import Mention, lone, mentions, split_outside, tidy
 from .probabilities import LABEL, PRIOR, Probabilities, is_probability
-from .vocabulary import Role, Shape, Vocabulary
+from .vocabulary import SCALAR, Role, Shape, Vocabulary
 
 CONSTANT = r"\text{const}"
 MAX_INFERRED = 3000  # characters on one side of a relation whose names are inferred
@@ -37,9 +38,10 @@ _CONDITIONAL_MOMENT = re.compile(rf"\|(?:[YyGgC]=|(?:C|\\omega|\\pi|\\Pi|\\mathc
 _TRAILING_DOT = re.compile(r"\.\s*(?:\\\\|\\end\{[a-z*]+\}|\\label\{[^{}]*\}|\s)*$")
 _MODEL = re.compile(r"(?:\\mathcal\{N\}|N)(?:_\w)?\(([^,|;]*\\mu[^,|;]*),([^,|;]*\\Sigma[^,|;]*)\)")
 _SPECTRAL = re.compile(
-    r"((?:\\\w+\{)?(?:[UVQPE]|\\Gamma|\\Phi)\}?) ?(?:\\\w+\{)?(?:D|\\Lambda)\}?(?:\^2)? ?\1(?:\^(?:T|t|\\top|\{\\mathrm\{T\}\})|')"
+    r"((?:\\\w+\{)?(?:[UVQPE]|\\Gamma|\\Phi)\}?) ?(?:\\\w+\{)?(?:D|\\Lambda)\}?(?:\^2)? ?"
+    r"\1(?:\^(?:T|t|\\top|\{\\mathrm\{T\}\})|')"
 )
-_FIGURES = re.compile(r"\d\.\d|\\begin\{[a-zA-Z]*matrix\}[-\d\s&\\./]+\\end|\(-?\d+,-?\d")
+_FIGURES = re.compile(r"\d\.\d|\\begin\{[a-zA-Z]*matrix|\(-?\d+,-?\d")
 
 
 @dataclass(frozen=True)
@@ -99,11 +101,15 @@ class Naming:
     head: str
     body: str
     line: Line | None = None
-    link: int = 0
+    link: int = 0  # -1 for the caption of a brace
     squared: bool = False  # the head is name^2
     is_figure: bool = False
     is_first: bool = True  # the body is the first of its chain
     is_special: bool = False  # equal priors, or a multiple of the identity
+
+    @property
+    def is_caption(self) -> bool:
+        return self.link < 0
 
     @property
     def is_function(self) -> bool:
@@ -129,7 +135,7 @@ class Page:
         self._namings: dict[Name, list[Naming]] = defaultdict(list)
 
     def place(self, line: Line, link: int = 0) -> Place:
-        chain = line.chain
+        chain, link = line.chain, max(link, 0)
         return (
             self.document.place(chain.signs[link], chain.sides[link + 1])
             if chain.signs
@@ -173,7 +179,7 @@ class Page:
 
     def prepare(self) -> None:
         """Reduce the sides to ordinary terms, and survey their names."""
-        texts = [[self._plain(side.text) for side in line.chain.sides] for line in self.lines]
+        texts = with_lowered_indices([[self._plain(side.text) for side in line.chain.sides] for line in self.lines])
         sample = sample_of([text for sides in texts for text in sides])
         weights = self._weights()
         texts = [[sample.reduce(text, weights) for text in sides] for sides in texts]
@@ -190,7 +196,7 @@ class Page:
         self.vocabulary.speaks_of_priors = any(cues.PRIORS.search(line.gap + line.prose) for line in self.lines)
         for line in self.lines:
             self._survey(line)
-        for find in (self._leading_names, self._trailing_name):
+        for find in (self._leading_names, self._trailing_name, self._captions):
             for line in self.lines:
                 for naming in [] if line.is_constraint else find(line):
                     line.namings.append(naming)
@@ -264,8 +270,10 @@ class Page:
             for m in mentions(value.text)
         )
         is_special = scalars and self.vocabulary.role(self.vocabulary.key(exact)) in (Role.PRIOR, Role.COVARIANCE)
+        names = [self.vocabulary.key(other.name) for other in mentions(value.text)]
+        is_figure = value.is_figure and all(self.vocabulary.shape(key) == SCALAR or key.stem == "x" for key in names)
         link = head if head < body else body
-        return [Naming(exact, typed, text, line, link, bool(name.powers), value.is_figure, is_first, is_special)]
+        return [Naming(exact, typed, text, line, link, bool(name.powers), is_figure, is_first, is_special)]
 
     def _leading_names(self, line: Line) -> list[Naming]:
         """In `a = b = x + y = z`, both names are given by what follows them."""
@@ -302,6 +310,26 @@ class Page:
         is_new = not self._namings.get(key) and not self._namings.get(self.vocabulary.exact(name.name))
         meant = line.chain.sign(last) != "=" or (is_new and (last > 0 or is_statistic))
         return self._naming(line, last + 1, last) if meant else []
+
+    def _captions(self, line: Line) -> list[Naming]:
+        r"""\underbrace{a + b}_{c} gives c, unless another formula does."""
+        found = []
+        for side in line.chain.sides:
+            for body, caption in captioned(side.text):
+                head, text = lone(tidy(caption)), self.vocabulary.sample.reduce(self._plain(body))
+                if (
+                    head
+                    and not head.name.stem.startswith("\\text")
+                    and not self.has_formula(self.vocabulary.key(head.name))
+                ):
+                    name = self.vocabulary.exact(head.name)
+                    is_new = name not in [self.vocabulary.exact(other.name) for other in mentions(text)]
+                    found += (
+                        [Naming(name, tidy(caption), text, line, -1, is_first=False)]
+                        if is_new and not head.powers
+                        else []
+                    )
+        return found
 
     def has_formula(self, key: Name) -> bool:
         """Whether the page gives a formula or a value for a name, or for a member of its family."""
@@ -350,11 +378,11 @@ class Page:
             naming
             for naming in known[max(at - 4 * _NEAREST, 0) : at + 4 * _NEAREST]
             if naming.line
-            and naming.line is not line
+            and (naming.line is not line or naming.is_caption)
             and naming.line.epoch == line.epoch
             and naming not in self.unusable
         ]
-        above = [naming for naming in near if _position(naming) < line.position]
+        above = [naming for naming in near if _position(naming) <= line.position]
         above.sort(key=lambda naming: -_position(naming))
         return above, [naming for naming in near if naming not in above]
 

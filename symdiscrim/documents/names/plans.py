@@ -82,6 +82,8 @@ class Planner:
             return [naming for naming in below if not (naming.is_figure or naming.is_local or naming in self.excluded)]
         if name not in self._found:
             self._found[name] = self._in_force(name) or self._implied(name)
+            if name.stem == probabilities.POSTERIOR and self._found[name][0].line:
+                self._found[name] += self._implied(name)
         return [naming for naming in self._found[name] if naming not in self.excluded]
 
     def _in_force(self, name: Name) -> list[Naming]:
@@ -252,8 +254,8 @@ class Planner:
         within = (
             member(cases[0], "r") if cases else vocabulary.nested_member(nested[0], "\\iota", "r") if nested else ""
         )
-        reached = map(vocabulary.key, self.reach(self.texts, plan))
-        estimates = [key for key in reached if vocabulary.role(key) is Role.MEAN and key.stem != letter_of(key)]
+        means = [name for name in self.reach(self.texts, plan) if vocabulary.role(vocabulary.key(name)) is Role.MEAN]
+        estimates = [name for name in means if name.stem != letter_of(name) or self.candidates(name)]
         tables = [key for key in having(Role.OTHER, 0) if vocabulary.shape(key) == (sample.total, vocabulary.dimension)]
         sized = Name(sample.size, sub=(SLOT,)) in map(vocabulary.key, self.free(self.texts, plan))
         for name in self.free(self.texts, plan):
@@ -264,7 +266,7 @@ class Planner:
             ):
                 continue
             label = "".join(slots(name)).replace(SLOT, "\\iota")
-            if name.stem == letter_of(name) and any(len(slots(other)) == len(slots(name)) for other in estimates):
+            if name not in estimates and any(len(slots(other)) == len(slots(name)) for other in estimates):
                 continue
             if within and vocabulary.key(name) in class_means and (label.isdigit() or label == "\\iota"):
                 body = rf"\frac{{1}}{{{size}}}\sum_{{r=1}}^{{{size}}}{within}".replace("\\iota", label)

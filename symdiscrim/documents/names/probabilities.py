@@ -82,7 +82,8 @@ class Probabilities:
     def restore(self, text: str) -> str:
         """Text with probabilities spelled as the author did."""
         for name, typed in self.typed.items():
-            text = text.replace(name, typed) if name.startswith("\\text") else text
+            if name.startswith("\\text"):
+                text = text.replace(name, typed).replace(name.partition("(")[0] + " ", typed)
         return text
 
 

@@ -1,4 +1,4 @@
-r"""What a relation asks, as ordinary statements: `+ const`, `\arg\max` and `\propto` say that something does not vary."""
+r"""What a relation asks, as ordinary statements. `+ const`, `\arg\max` and `\propto` say that a gap does not vary."""
 
 from __future__ import annotations
 

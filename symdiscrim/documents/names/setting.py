@@ -32,7 +32,7 @@ class BadDefinition(Exception):
 
 @dataclass(frozen=True)
 class Setting:
-    """`text` is the formula as it was read. `lines` are all the guesses, and `sources` the name or definition of each."""
+    """`text` is the formula as it was read. `lines` are the guesses, and `sources` what each is about."""
 
     plan: Plan
     text: str

@@ -25,7 +25,8 @@ _SCALARS = {
 _FUNCTIONS = {"f", "g", "h", "J", "L", "Q", "F", "\\ell", "\\delta", "\\Phi", "\\sigma"}
 _MEMBERSHIP = re.compile(r"\\in ?(?:\\math(?:bb|bf|cal)\{R\}|R|\\Re)(?:\^(\w|\{[^{}]*\}))?")
 _DIMENSION = re.compile(
-    r"\(2\\pi\)\^\{?-?(?:\\frac\{?)?([a-zA-Z])\b|\\frac\{?([a-zA-Z])\}?\{?2\}?\\log ?[({]?2\\pi|\b([a-zA-Z]) ?\\log ?[({]?2\\pi"
+    r"\(2\\pi\)\^\{?-?(?:\\frac\{?)?([a-zA-Z])\b|\\frac\{?([a-zA-Z])\}?\{?2\}?\\log ?[({]?2\\pi"
+    r"|\b([a-zA-Z]) ?\\log ?[({]?2\\pi"
 )
 
 

@@ -10,7 +10,8 @@ from .source import Located
 
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*\})*\})*\}"
 _DROPPED = re.compile(
-    rf"\\\\(?:\*?\[[-\d. ]+[a-z]{{2}}\])?|\\(?:label|tag\*?|[hv]?phantom|vspace\*?|color|textcolor|eqref|ref)\s*{_GROUP}"
+    rf"\\\\(?:\*?\[[-\d. ]+[a-z]{{2}}\])?"
+    rf"|\\(?:label|tag\*?|[hv]?phantom|vspace\*?|color|textcolor|eqref|ref)\s*{_GROUP}"
     r"|\(\\?#eq:[^()]*\)|\\l?eqno[^\n]*"
     r"|\\(?:nonumber|notag|(?:display|text)style|qedhere|qed|xspace|ensuremath|allowbreak|displaybreak|small|large|Large"
     r"|footnotesize|normalsize|pause|hfill|checkmark|blacksquare|square|protect|lefteqn|MoveEqLeft)(?![A-Za-z])"
@@ -40,7 +41,8 @@ _TOKEN = re.compile(
     r"|therefore)(?![A-Za-z])|[⇒⇔⟹⟺∴])"
     rf"|(?P<sign>\\propto(?![A-Za-z])(?:\s*_\s*(?:{_GROUP}|\\[A-Za-z]+|\w))?|:\s?=|=:|<=|>=|!=|==|\\not\s*=|{_SIGNS})"
     r"|(?P<gap>\\q?quad(?![A-Za-z])|\\hspace\*?\s*\{[^{}]*\}|(?:(?:\\[ ;]|~)\s*){2,})"
-    r"|(?P<word>\\(?:forall|because|exists)(?![A-Za-z])|∀)"
+    r"|(?P<word>\\(?:forall|because|exists)(?![A-Za-z])|∀"
+    r"|[\u3040-\u30ff\u4e00-\u9fff\uac00-\ud7af\u0400-\u04ff]+[：:]?)"
     r"|(?P<stop>[,;，；。])"
     r"|(?P<space>(?:\s|\\[ ,;:!\n]|~|\{\s*\})+)"
     r"|(?P<open>[{(\[]|\\\{|\\l(?:brace|brack|angle)(?![A-Za-z]))"

@@ -86,7 +86,7 @@ def read_document(
         document.items += context_lines(expander.expand(lines, str(file)))
     for item in extract(body, markdown=not is_latex(str(path), text)):
         if isinstance(item, Unclosed):
-            message = f"{item.opener.text} is never closed, or not within {MAX_FORMULA:,} characters; its formula was not read"
+            message = f"{item.opener.text} is never closed, or not within {MAX_FORMULA:,} characters"
             document.notices.append(Notice(document.place(item.opener), "input", message))
         else:
             document.items.append(Passage(item, *split(item.content)) if isinstance(item, Formula) else item)

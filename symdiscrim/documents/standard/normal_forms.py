@@ -163,7 +163,7 @@ def difference(form: NormalForm) -> str | None:
     weights = list(form.slopes.values())
     if len(weights) == 2 and weights[0] == weights[1] and "" not in map(_label, form.means):
         return "the means of the two classes are added, where the standard formula has their difference"
-    if len(weights) == 2 and sum(weights):
+    if len(weights) == 2 and weights[0] != -weights[1]:
         return None
     return _offset_difference(form) or _prior_difference(form) or _volume_difference(form)
 

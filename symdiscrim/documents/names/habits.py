@@ -1,0 +1,37 @@
+"""Habits of writing that can be recognised only from the whole page."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from ..reading.source import group_end
+from .classes import binders
+
+_BRACE = re.compile(r"\\(?:under|over)brace\s*(?=\{)")
+_CAPTION = re.compile(r"\s*[_^]\s*(?:(?=\{)|(\\[A-Za-z]+|\w))")
+_NAMING_SIGN = re.compile(r"^\s*(?:=:|:=|=|\\equiv|\\triangleq)")
+_PARAMETER = r"(\\mu|\\Sigma|\\boldsymbol\{\\(?:mu|Sigma)\})"
+
+
+def captioned(text: str) -> Iterator[tuple[str, str]]:
+    r"""The body and the caption of each \underbrace and \overbrace."""
+    for brace in _BRACE.finditer(text):
+        end = group_end(text, brace.end())
+        script = _CAPTION.match(text, end) if end else None
+        if end and script:
+            caption = script[1] or text[script.end() + 1 : (group_end(text, script.end()) or 1) - 1]
+            yield text[brace.end() + 1 : end - 1], _NAMING_SIGN.sub("", caption)
+
+
+def with_lowered_indices(chains: list[list[str]]) -> list[list[str]]:
+    r"""Some authors write x^i for case i, and \mu^1 for class 1. Nobody writes a first power, which gives them away."""
+    whole = " ; ".join(text for sides in chains for text in sides)
+    summed = {head.index for sides in chains for text in sides for head in binders(text)} & set("in")
+    rules = [(re.compile(rf"{_PARAMETER}\^([0-2k])(?!\d)"), r"\1_\2")] * bool(re.search(r"\\mu\}?\^1(?!\d)", whole))
+    for index in summed:
+        if re.search(rf"\(x\}}?\^{index}\b|x\}}?\^{index}\)\^T", whole):
+            rules.append((re.compile(rf"(?<![A-Za-z\\])([xy]\}}?)\^{index}\b"), rf"\1_{index}"))
+    for pattern, lowered in rules:
+        chains = [[pattern.sub(lowered, text) for text in sides] for sides in chains]
+    return chains
