@@ -7,10 +7,10 @@ from copy import copy
 from itertools import product
 
 from ..terms import SCALAR, Op, Range, Term, build, substitute, symbols
-from .field import UNITY, Poly, Ratio, printed
+from .field import UNITY, Ratio, printed
 from .normal import Algebra
 from .signs import ANY, NEG, NIL, NONNEG, POS, REAL, STATES, Signs
-from .statements import Ranges, against_zero, conditions, negate, own_conditions, within
+from .statements import Ranges, against_zero, conditions, negate, own_conditions, says_defined, within
 from .words import Form, Rejected
 
 
@@ -72,52 +72,41 @@ class Knowledge:
     def is_zero(self, form: Form) -> bool:
         return not form.terms or (bool(self.zeros) and self._zero_key(form) in self.zeros)
 
-    def learn(self, statement: Term, ranges: Ranges = (), about: frozenset[Term] = frozenset()) -> None:
-        """With `about`, the statement rests on a range that may be empty, so only facts about its index are kept."""
+    def learn(self, statement: Term, ranges: Ranges = ()) -> None:
         self._below = {}
         relation = statement.args[0] if statement.op is Op.NOT else statement
         if ranges:
             self.general.append((ranges, statement))
         elif statement.op is Op.AND:
             for part in statement.args:
-                self.learn(part, about=about)
+                self.learn(part)
         elif relation.op not in STATES:
-            if not about:
-                self.others.add(statement)
-        elif _says_defined(statement):
+            self.others.add(statement)
+        elif says_defined(statement):
             base, exponent = (self.algebra.term(self.algebra.normal(arg)) for arg in statement.args[0].args)
-            if about <= base.free_indices | exponent.free_indices:
-                self.table[base, exponent] = NIL
-                for condition in own_conditions(build.power(base, exponent), self.algebra.context):
-                    if not _says_defined(condition):
-                        self.learn(condition, about=about)
+            self.table[base, exponent] = NIL
+            for condition in own_conditions(build.power(base, exponent), self.algebra.context):
+                if not says_defined(condition):
+                    self.learn(condition)
         else:
-            states = STATES[relation.op] if relation is statement else ANY & ~STATES[relation.op]
-            self.note(self.difference(relation), states, about)
+            self._note(self.difference(relation), STATES[relation.op] if relation is statement else ANY & ~STATES[relation.op])
 
-    def note(self, form: Form, states: int, about: frozenset[Term] = frozenset()) -> None:
-        algebra, self._below = self.algebra, {}
-        if about and not about <= algebra.term(form).free_indices:
-            return
+    def _note(self, form: Form, states: int) -> None:
+        algebra = self.algebra
         states &= self.states(form)
-        self.absurd |= not states and not about
+        self.absurd |= not states
         if not form.terms:
             return
         key, turn = algebra.intrinsic.key(form)
-        self.table[key] = turn(states) | (NIL if about and form.shape == SCALAR else 0)
-        if form.shape == SCALAR:
-            factors = [(f, k) for f, k in algebra.field.all_factors(form.scalar) if algebra.intrinsic.of_factor(f) != POS]
-            for factor, k in factors:
-                alone = len(factors) == 1 and k % 2
-                self._note_factor(factor, turn(states) if alone else REAL if states & NIL else NEG | POS, about)
-
-    def _note_factor(self, factor: Poly, states: int, about: frozenset[Term]) -> None:
-        if about and not about <= self.algebra.field.term(Ratio(factor)).free_indices:
-            return
-        self.table[printed(factor)] = self.table.get(printed(factor), REAL) & states
-        atom = self.algebra.field.lone(factor)
-        if atom and not states & NIL and (atom.op is Op.ABS or (atom.op is Op.POWER and atom.args[1].op is Op.NUMBER)):
-            self.note(self.algebra.normal(atom.args[0]), NEG | POS, about)
+        self.table[key] = turn(states)
+        factors = algebra.field.all_factors(form.scalar) if form.shape == SCALAR else []
+        factors = [(f, k) for f, k in factors if algebra.intrinsic.of_factor(f) != POS]
+        for factor, k in factors:
+            own = turn(states) if len(factors) == 1 and k % 2 else REAL if states & NIL else NEG | POS
+            self.table[printed(factor)] = self.table.get(printed(factor), REAL) & own
+            atom = algebra.field.lone(factor)
+            if atom and not own & NIL and (atom.op is Op.ABS or (atom.op is Op.POWER and atom.args[1].op is Op.NUMBER)):
+                self._note(algebra.normal(atom.args[0]), NEG | POS)
 
     def evident(self, statement: Term) -> bool:
         if self.absurd or statement in self.others:
@@ -127,7 +116,7 @@ class Knowledge:
             return (all if statement.op is Op.AND else any)(self.evident(part) for part in statement.args)
         if relation.op not in STATES:
             return False
-        if _says_defined(statement):
+        if says_defined(statement):
             return self._power_defined(*statement.args[0].args)
         wanted = STATES[relation.op] if relation is statement else ANY & ~STATES[relation.op]
         form = self.difference(relation)
@@ -147,26 +136,23 @@ class Knowledge:
         """Whether it is evident, if need be with the general facts taken at the indices that it mentions."""
         return self.evident(statement) or (self.instantiate(statement) and self.evident(statement))
 
-    def instantiate(self, statement: Term) -> bool:
-        members = symbols(statement)
-        values = {index for item in members for index in item.args[2:] if index.free_indices <= statement.free_indices}
-        values |= statement.free_indices
+    def instantiate(self, term: Term) -> bool:
+        """Never at an index whose range may be empty: a fact found there could leak out of an empty sum."""
+        members, usable = symbols(term), term.free_indices & self.indices - self._doubtful
+        values = sorted({i for item in members for i in item.args[2:] if i.free_indices <= usable} | usable, key=repr)
         names, before = {item.data for item in members}, len(self._tried)
         for ranges, fact in list(self.general):
             if names.isdisjoint(item.data for item in symbols(fact)):
                 continue
             lows = {limits.value: limits.low for limits in ranges}
-            options = [sorted(values, key=repr) if index in fact.free_indices else [low] for index, low in lows.items()]
-            options = [[*some, *values] if index not in fact.free_indices else some for index, some in zip(lows, options, strict=True)]
+            options = [values if index in fact.free_indices or low.free_indices else [low, *values] for index, low in lows.items()]
             for chosen in product(*options):
-                binding = dict(zip(lows, chosen, strict=True))
-                if (ranges, fact, chosen) in self._tried or not all(v.free_indices <= self.indices for v in chosen):
-                    continue
                 self.algebra.budget.spend()
-                if all(self.evident(substitute(bound, binding)) for limits in ranges for bound in within(limits)):
+                binding = dict(zip(lows, chosen, strict=True))
+                bounds = (substitute(bound, binding) for limits in ranges for bound in within(limits))
+                if (ranges, fact, chosen) not in self._tried and all(map(self.evident, bounds)):
                     self._tried.add((ranges, fact, chosen))
-                    about = self._doubtful & frozenset().union(*[value.free_indices for value in chosen])
-                    self.learn(substitute(fact, binding), about=about)
+                    self.learn(substitute(fact, binding))
         return len(self._tried) > before
 
     def undefined(self, term: Term) -> tuple[Ranges, Term] | None:
@@ -180,5 +166,3 @@ class Knowledge:
         return self.absurd or any(self.holds(negate(statement)) for statement in list(self.others))
 
 
-def _says_defined(statement: Term) -> bool:
-    return statement.op is Op.EQ and statement.args[0] is statement.args[1] and statement.args[0].op is Op.POWER

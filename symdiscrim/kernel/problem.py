@@ -9,7 +9,7 @@ from ..terms import Context, Op, Term, build, substitute, symbols, unfold
 from .calculus import elaborate
 from .knowledge import Knowledge
 from .normal import Algebra
-from .statements import Ranges, against_zero, conditions, consequence, hypotheses, of_kind, plain, within
+from .statements import Ranges, against_zero, conditions, consequence, hypotheses, of_kind, plain, says_defined, within
 from .words import Rejected
 
 
@@ -32,7 +32,8 @@ class Problem:
             assumed += [((), constraint) for constraint in self.statement.args[3:]]
         for outer, item in [*assumed, ((), self.statement)]:
             for inner, condition in conditions(item, context, self.statement.free_indices):
-                if self._grant(outer + inner, condition) and item is self.statement:
+                routine = condition.args[0].op is Op.INDEX or (condition.op, condition.args[0].op) == (Op.SUCCEQ, Op.TRACE)
+                if self._grant(outer + inner, condition) and item is self.statement and not routine:
                     self.conditions.append(condition)
         for limits in context.index_ranges(self.statement):
             if limits.value not in self.knowledge.bounds and all(map(self.knowledge.evident, within(limits))):
@@ -47,9 +48,9 @@ class Problem:
         """A fact is left out if it is evident, or if its normal form is not safe to take."""
         try:
             fact, scope = self.meaning(statement), self.knowledge.under(ranges)
-            if scope.undefined(fact) and not _about_itself(fact, scope):
+            if any(map(scope.undefined, fact.args[0].args if says_defined(fact) else [fact])):
                 return False
-            if fact.op not in (Op.EQ, Op.AND, Op.OR) and not ranges and scope.evident(fact):
+            if (says_defined(fact) or fact.op not in (Op.EQ, Op.AND)) and scope.evident(fact):
                 return False
         except Rejected:
             return False
@@ -93,9 +94,3 @@ class Problem:
             raise Rejected("the point does not fit the variable")
         needs = [*assumed, *constraints, build.relation(Op.EQ, body, target)]
         return [substitute(item, {variable: value}) for item in needs]
-
-
-def _about_itself(fact: Term, scope: Knowledge) -> bool:
-    """Whether the fact just says that a power is defined, and its base and exponent are."""
-    same = fact.op is Op.EQ and fact.args[0] is fact.args[1] and fact.args[0].op is Op.POWER
-    return same and not any(map(scope.undefined, fact.args[0].args))

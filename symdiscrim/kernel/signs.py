@@ -84,8 +84,8 @@ class Signs:
             if name not in self.algebra.sign_cache:
                 self.algebra.sign_cache[name] = self._of_poly(poly)
             return self.algebra.sign_cache[name]
-        states = self.algebra.intrinsic.of_factor(poly) & self.table.get(name, REAL)
-        return states if states in (POS, NEG) else states & self._of_poly(poly)
+        states = self.algebra.intrinsic.of_factor(poly)
+        return states if states in (POS, NEG) else states & self.table.get(name, REAL) & self._of_poly(poly)
 
     def _of_poly(self, poly: Poly) -> int:
         if atom := self.field.lone(poly):

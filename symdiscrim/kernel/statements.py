@@ -60,6 +60,8 @@ def own_conditions(term: Term, context: Context) -> list[Term]:
             return within(Range(position, ONE, size))
         case Op.DIV, [_, denominator]:
             return [against_zero(Op.NE, denominator)]
+        case Op.NORM, [a]:  # always true, and needed for the root
+            return [against_zero(Op.SUCCEQ, trace(mul(transpose(a), a)))]
         case Op.LOG, [a]:
             return [against_zero(Op.GT, a)]
         case Op.PROPTO, [a, b, *_]:
@@ -72,6 +74,10 @@ def own_conditions(term: Term, context: Context) -> list[Term]:
             root = [against_zero(Op.GE if base.is_scalar else Op.SUCCEQ, base)] if number.denominator > 1 else []
             return root + invertible
     return []
+
+
+def says_defined(statement: Term) -> bool:
+    return statement.op is Op.EQ and statement.args[0] is statement.args[1] and statement.args[0].op is Op.POWER
 
 
 def literal(term: Term) -> Fraction | None:

@@ -62,6 +62,7 @@ def simplify(prover: Prover, form: Form) -> tuple[Form, Step | None]:
     current = form
     while True:
         version = prover.version
+        absorb(prover)
         definitions.discover(prover, current)
         absorb(prover)
         previous, (current, gap) = current, reduce(prover, form)
@@ -72,12 +73,11 @@ def simplify(prover: Prover, form: Form) -> tuple[Form, Step | None]:
 def absorb(prover: Prover) -> None:
     while prover.queue:
         while prover.queue:
-            step, lead = prover.queue.pop(0)
-            definitions.discover(prover, step.form)
+            step, lead = entry = prover.queue.pop(0)
+            if definitions.discover(prover, step.form, entry):
+                continue
             step = reduced(prover, step)
-            if definitions.discover(prover, step.form):
-                prover.queue.append((step, lead))
-            elif step.form.terms:
+            if step.form.terms and not definitions.discover(prover, step.form, (step, lead)):
                 (_orient_scalar if is_scalar(step.form) else _orient)(prover, step, lead)
         _retire(prover)
 
@@ -237,6 +237,9 @@ def _orient(prover: Prover, step: Step, target: Term | None) -> None:
         return
     lead = max(step.form.terms, key=lambda word: order(prover, word))
     if len(step.form.terms) == 1 and not prover.states(Form(step.form.shape, {lead: UNITY})) & NIL:
+        if nonzero.establish(prover, step.form.terms[lead], effort=0):
+            alone = prover.multiple(step, UNITY / step.form.terms[lead])
+            raise Contradiction(prover.noted(alone.form, NIL, alone))
         inverse = inverse_letter(prover, lead[0]) if lead else None
         mirror = monomial((inverse,) if inverse else algebra.flip(lead)) if lead else None
         return prover.add(prover.traced(prover.multiple(step, mirror)))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import permutations
+from itertools import permutations, product
 
 from ..kernel.field import NOUGHT, UNITY, Ratio, constant
 from ..kernel.signs import NIL, POS, PSD
@@ -92,6 +92,8 @@ def _points(prover: Prover, goal: Ratio) -> Iterator[Ratio]:
     exps = [atom for atom in field.atoms(goal.num) if atom.op is Op.EXP][:3]
     for atom in exps:
         yield from (field.atom(atom), UNITY / field.atom(atom))
+    for atom, other in product(exps, list(varying)[:3]):
+        yield field.atom(atom) / value(other.args[0])
     for a, b in permutations(exps, 2):
         yield field.atom(a) / field.atom(b)
     parts = [piece.scalar for piece in pieces(prover, scalar(goal))]
@@ -147,6 +149,7 @@ def _matrix_tangents(prover: Prover, goal: Form, depth: int) -> Iterator[positiv
         size = matrix.shape[0]
         others = [(other, k) for other, k in outer.items() if other is not matrix and other.shape == matrix.shape]
         points = [algebra.normal(other) for other, k in others if prover.states(scalar(k)) & POS]
+        points += [algebra.normal(build.inverse(other)) for other, k in others if k == c]
         points = [point.scaled(k) for point in points for k in _scales(prover, goal.scalar, size, c)]
         mean = algebra.trace(algebra.normal(matrix)) / algebra.value(size)
         points += [algebra.identity(size)] + ([algebra.identity(size).scaled(mean)] if index is None else [])

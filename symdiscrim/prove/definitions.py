@@ -15,19 +15,26 @@ from . import completion, determinants, inverses, nonzero, positivity, ranges
 from .forms import is_inverse, is_root, items_of, names_in, of_word, opened, subterms
 from .prover import Prover
 from .rewriting import congruence, opposite_zero, reduce
+from .steps import Step
 
 _DEFINED = (Op.POWER, Op.DET, Op.LOG, Op.ABS, Op.EXP, Op.UNIT, Op.PRODUCT)
 
 
-def discover(prover: Prover, form: Form) -> bool:
-    """Whether the form brought any new equation."""
-    before = len(prover.queue), prover.version
-    for item in sorted(items_of(prover, form), key=lambda item: item.depth):
-        if item not in prover.seen:
-            prover.seen[item] = None
-            _look_inside(prover, item)
-            _define(prover, item)
-    return (len(prover.queue), prover.version) != before
+def discover(prover: Prover, form: Form, pending: tuple[Step, Term | None] | None = None) -> bool:
+    """Whether the form has anything new in it. The defining equations go first in the queue, and then `pending`."""
+    new = [item for item in items_of(prover, form) if item not in prover.seen]
+    if not new:
+        return False
+    waiting, prover.queue = ([pending] if pending else []) + prover.queue, []
+    try:
+        for item in sorted(new, key=lambda item: item.depth):
+            if item not in prover.seen:
+                prover.seen[item] = None
+                _look_inside(prover, item)
+                _define(prover, item)
+    finally:
+        prover.queue += waiting
+    return True
 
 
 def _look_inside(prover: Prover, item: Term) -> None:

@@ -79,7 +79,7 @@ def _pivots(prover: Prover, residue: Form) -> None:
     for rule in list(prover.parked):
         for factor, _ in prover.field.factors(rule.pivot):
             whole = not rule.lead and factor.total_degree() == rule.pivot.total_degree()
-            if not whole and prover.once("pivot", str(factor)) and nonzero.establish(prover, Ratio(factor), effort=2):
+            if not whole and prover.once("pivot", Ratio(factor)) and nonzero.establish(prover, Ratio(factor), effort=2):
                 prover.parked = [other for other in prover.parked if other is not rule]
                 prover.add(rule.step)
                 prover.changed()
@@ -117,7 +117,7 @@ def _cancel(prover: Prover, residue: Form) -> None:
     algebra = prover.algebra
     for item in items_of(prover, residue) if not is_scalar(residue) else ():
         for letter in {item: 0, algebra.flipped.get(item, item): 0}:
-            if not item.is_scalar and is_root(item) and (c := residue.terms.get((item,))) and c.value:
+            if not item.is_scalar and is_root(item) and (c := residue.terms.get((item,))) and nonzero.establish(prover, c, 0):
                 guess = monomial((item,)).minus(residue.scaled(UNITY / c))
                 if prover.once("root", item) and definitions.root_is(prover, item, guess):
                     return
@@ -174,7 +174,12 @@ def _commuting_roots(prover: Prover, residue: Form) -> None:
 
 
 def _symmetric_facts(prover: Prover, residue: Form) -> None:
+    """A psd matrix is symmetric, and is zero if its trace is."""
     for fact in list(prover.facts):
+        if not fact.states & ~PSD and not is_scalar(fact.form):
+            rest, gap = reduce(prover, scalar(prover.algebra.trace(fact.form)))
+            if not rest.terms and prover.once("traceless", fact):
+                prover.add(prover.axiom("vanishing_trace", prover.term(fact.form), ONE, needs=[fact, gap]))
         if not fact.states & ~PSD and prover.algebra.transpose(fact.form) != fact.form and prover.once("symmetric", fact):
             prover.add(prover.axiom("symmetric", prover.term(fact.form), needs=[fact]))
 

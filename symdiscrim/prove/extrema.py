@@ -64,6 +64,9 @@ def _points(prover: Prover) -> Iterator[Term]:
     sizes = [x for x in parts if x.op is Op.SYMBOL and prover.algebra.is_count(x)]
     yield from (build.div(x, n) for n in sizes for x in fitting)
     yield from (build.neg(x) for x in directions)
+    if variable.is_scalar:
+        yield from (build.log(x) for x in fitting)
+        yield from (build.div(x, y) for x in fitting[-8:] for y in fitting[-8:] if x is not y)
     yield from (build.inverse(x) for x in fitting if x.shape[0] is x.shape[1])
 
 

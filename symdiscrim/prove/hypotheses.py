@@ -24,7 +24,7 @@ def _multipliers(prover: Prover, goal: Form, known: Form) -> Iterator[Ratio]:
         target = goal.terms.get(word)
         if target is None:
             continue
-        if word or not is_scalar(goal):
+        if word or not is_scalar(goal) or len((target / c).num) + len((target / c).den) <= 3:
             yield from _quotient(prover, target, c, target, c)
         for atom in prover.field.atoms(c.num):
             mine, theirs = coefficients(prover, c.num, atom), coefficients(prover, target.num, atom)

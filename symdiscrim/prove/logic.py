@@ -8,7 +8,7 @@ from functools import partial
 from ..kernel.signs import NIL, NSD, POS, PSD, STATES
 from ..kernel.statements import Ranges, negate
 from ..terms import Op, Term, substitute
-from . import completion, equations, hypotheses, nonzero, positivity, spectral, squares
+from . import completion, equations, hypotheses, nonzero, positivity, spectral, squares, written
 from .forms import is_scalar, negated, size_of
 from .order import evident
 from .prover import NONZERO, NOTHING, Contradiction, Prover
@@ -54,6 +54,9 @@ def prove(prover: Prover, statement: Term, depth: int | None = None) -> Step | N
     search = positivity.nonneg if states in (PSD, NSD) else positivity.positive
     if step := search(prover, form, 0):
         return step
+    for side in [side for side in statement.args if prover.algebra.normal(side) == form]:
+        if (step := written.sign(prover, side)) and (step.strict or states & NIL):
+            return step
     if prover.assumed:
         squares.vanish(prover, NOTHING)
     if zero := equations.zero(prover, form, thorough=False):

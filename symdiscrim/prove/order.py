@@ -5,6 +5,7 @@ from __future__ import annotations
 from ..kernel.field import UNITY
 from ..kernel.signs import NIL, POS, PSD
 from ..kernel.words import Form, scalar
+from ..terms import build
 from .forms import is_scalar
 from .prover import Prover
 from .steps import Step
@@ -16,7 +17,10 @@ def evident(prover: Prover, form: Form) -> Step | None:
 
 
 def sharpened(prover: Prover, step: Step) -> Step:
-    """A non-negative scalar that is known not to be zero is positive."""
+    """What is non-negative and known not to be singular is positive."""
+    if not step.strict and list(map(len, step.form.terms)) == [1]:
+        if not prover.states(prover.algebra.normal(build.det(prover.term(step.form)))) & NIL:
+            return prover.lazy_axiom("definite", [step.form], [step], step.form, POS)
     if not step.strict and is_scalar(step.form) and not prover.states(step.form) & NIL:
         return prover.step("evident", [], [step], step.form, POS)
     return step

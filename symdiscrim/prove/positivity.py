@@ -177,8 +177,7 @@ def of_letters(prover: Prover, word: Word, depth: int) -> Step | None:
     if algebra.flip(word) != word:
         return None
     if not is_scalar(form) and (step := evident(prover, form) or _as_fact(prover, form) or _as_fact(prover, negated(form))):
-        regular = not step.strict and len(word) == 1 and not prover.states(algebra.normal(build.det(word[0]))) & NIL
-        return prover.lazy_axiom("definite", [step.form], [step], step.form, POS) if regular else step
+        return sharpened(prover, step)
     if len(word) > 1:
         inner = of_letters(prover, word[1:-1], depth) if len(word) > 2 else None
         if inner is None and len(word) > 2:
@@ -225,7 +224,8 @@ def _sum(prover: Prover, item: Term) -> Step | None:
     if not (found := opened(prover, item)):
         return None
     inner = _inner_sign(prover, prover.algebra.normal(found[1]))
-    return inner and sums.total(prover, found[0], inner)
+    step = inner and sums.total(prover, found[0], inner)
+    return step if step and prover.algebra.normal(item) in (step.form, negated(step.form)) else None
 
 
 def _square_positive(prover: Prover, outer: Form, middle: Step | None, *needs: Step | None) -> Step:

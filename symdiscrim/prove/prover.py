@@ -227,6 +227,7 @@ class Prover:
         bare.level, bare.identity, bare.used, bare.indices = self.level, self.identity, self.used, self.indices
         bare.samples, bare.names = self.samples, self.names
         bare.facts = [fact for fact in self.given if weak and not fact.states & ~PSD]
+        bare.general = [(ranges, fact) for ranges, fact in self.general if weak and fact.op is not Op.EQ]
         bare.branch, knowledge = copy(self.branch), self.branch.knowledge.branch()
         knowledge.zeros, knowledge.absurd = set(), False
         knowledge.table = {key: states for key, states in knowledge.table.items() if states & ~NIL and (weak or not states & NIL)}

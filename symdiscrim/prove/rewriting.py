@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from ..budget import OutOfBudget
 from ..kernel import Rejected
 from ..kernel.field import NOUGHT, UNITY, Poly, Ratio
 from ..kernel.signs import NIL, PSD
@@ -14,6 +15,8 @@ from .forms import MINUS, atoms_of, base_letter, coefficients, items_of, names_i
 from .prover import NONZERO, AtomRule, Contradiction, Prover
 from .steps import Part, Step
 
+MAX_PASSES = 150
+
 Match = tuple[Word, Step, bool, Word]
 
 
@@ -22,7 +25,7 @@ def reduce(prover: Prover, form: Form) -> tuple[Form, Step | None]:
     if not (prover.rules or prover.atoms or prover.parked):
         return form, None
     original, parts = form, list[Part]()
-    while True:
+    for _ in range(MAX_PASSES):
         prover.algebra.budget.spend(len(form.terms))
         before = len(parts)
         form = _reduce_words(prover, form, parts)
@@ -32,6 +35,7 @@ def reduce(prover: Prover, form: Form) -> tuple[Form, Step | None]:
             form = _reduce_parked(prover, form, parts)
         if len(parts) == before:
             return form, prover.combination(parts, original.minus(form)) if parts else None
+    raise OutOfBudget("the rules go round in a circle")
 
 
 def reduced(prover: Prover, step: Step) -> Step:

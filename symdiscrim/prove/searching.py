@@ -140,6 +140,13 @@ class Search:
                 naming.name_differences(prover, goal)
         if step := spent(0.3, 2, 0):
             return step
+        if goal.op in _ORDERS and prover.assumed:
+            with prover.limit(self.budget.steps * 0.15):
+                view = prover.without_equations(weak=True)
+                step = logic.prove(view, goal, 2)
+                prover.adopt_indices()
+                if step:
+                    return step
         for lemma in self.lemmas:
             with prover.limit(self.budget.steps * 0.2):
                 matching.offer(prover, lemma, goal)

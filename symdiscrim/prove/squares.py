@@ -145,7 +145,7 @@ def shifts(prover: Prover, middle: Form, linear: Form) -> Iterator[Form]:
                 return
     if _divisor(prover, algebra.content(middle)):
         core = middle.scaled(UNITY / algebra.content(middle))
-        if any(atom in algebra.closed for atom in atoms_of(prover, core)):
+        if any(atom in algebra.closed for atom in atoms_of(prover, core)) or (len(core.terms) > 1 and prover.branch.ranges_of(prover.term(core))):
             return
         sign = positivity.either_sign(prover, core, 0)
         if inverses.invertible(prover, core) or (sign and inverses.invertible(prover, core, effort=1)):
