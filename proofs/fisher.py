@@ -7,9 +7,10 @@ statistic judges it. Throughout, $d$ is the difference of the two means and $S$ 
 from symdiscrim.book import Proof, Setting, theorem
 from symdiscrim.formulas.bayes import linear_discriminant
 from symdiscrim.formulas.fisher import fisher_direction, fisher_t2, hotelling_t2, separation
+from symdiscrim.formulas.scatter import grand_mean
 
 from .bayes import two_group_difference
-from .scatter import ROWS, deviations_cancel, scatter_decomposition
+from .scatter import MEANS, ROWS, deviations_cancel, scatter_decomposition
 from .tools import cauchy_schwarz, projection_remainder, quadratic_gradient, sherman_morrison
 
 _ANY_DIRECTION = {"b": "m_1"}
@@ -164,12 +165,24 @@ def least_squares_equations(proof: Proof) -> None:
 
 
 @theorem(
+    r"\sum_{g=1}^2 n_g y_g (m_g - \bar{x}) = \frac{n_1 n_2}{n_1 + n_2} (y_1 - y_2) d",
+    MEANS.extended("take G = 2", "let y_g: real for g in 1..2", "define d = m_1 - m_2", example={"y_g": "g"}),
+    title="Codes for two groups",
+)
+def two_group_codes(proof: Proof) -> None:
+    """With two groups, the error is least where the total scatter sends the coefficients to a multiple of $d$."""
+    proof.start(r"\sum_{g=1}^2 n_g y_g (m_g - \bar{x})")
+    proof.step(r"= n_1 y_1 \frac{n_2}{n} d - n_2 y_2 \frac{n_1}{n} d", by=grand_mean)
+    proof.step(r"= \frac{n_1 n_2}{n_1 + n_2} (y_1 - y_2) d", by="take out a factor")
+
+
+@theorem(
     r"(W + a d d^T)^{-1} d = \frac{1}{1 + a d^T W^{-1} d} W^{-1} d",
     Setting(["let W: spd(p)", "let d: vector(p)", "let a: positive"], example={"a": "n_1 n_2 / (n_1 + n_2)"}),
     title="Fisher agrees with least squares",
 )
 def least_squares_direction(proof: Proof) -> None:
-    """For two groups, the total scatter is $W + a d d^T$, and the sum in the last theorem is a multiple of $d$.
+    """For two groups, the total scatter is $W + a d d^T$, and its inverse turns $d$ the same way as that of $W$.
 
     So any two different codes make the regression find Fisher's direction.
     """

@@ -1,13 +1,13 @@
 """The order and number of the discriminants.
 
 The spectral theorem, applied to the symmetric form of the eigenproblem, gives a full set of real eigenvectors that are
-orthonormal in $W$. It is the one fact that this book takes on trust beyond the kernel's axioms, and it enters only as
-the stated hypothesis that such a set is at hand.
+orthonormal in $W$. We take that theorem on trust. It enters only as the stated hypothesis that such a set is at hand.
 """
 
 from symdiscrim.book import Proof, Setting, theorem
+from symdiscrim.formulas.canonical import eigenvalue_f, f_ratio
 
-from .eigenproblem import ratio_at_eigenvector
+from .eigenproblem import f_at_eigenvector, ratio_at_eigenvector
 
 _FORMS = ("let W: spd(p)", "let B: psd(p)", "let b: vector(p)", r"define R(b) = \frac{b^T B b}{b^T W b}")
 
@@ -55,6 +55,26 @@ def largest_eigenvalue(proof: Proof) -> None:
     proof.say("The first eigenvector reaches the bound:")
     proof.attained_at(b="b_1")
     proof.step(r"= \lambda_1", by=ratio_at_eigenvector)
+
+
+@theorem(
+    r"\max_b F(b) = \hat{F}(\lambda_1)",
+    BASIS,
+    about=[f_ratio, eigenvalue_f],
+    assume=[r"\lambda_k \le \lambda_1", "n > G", "G > 1"],
+    title="The largest F",
+)
+def largest_f(proof: Proof) -> None:
+    """The first discriminant is the score whose analysis of variance is the most significant."""
+    proof.start(r"\hat{F}(\lambda_1) - F(b)")
+    proof.step(r"= \frac{n - G}{G - 1} \frac{\lambda_1 b^T W b - b^T B b}{b^T W b}", by=[eigenvalue_f, f_ratio])
+    proof.step(
+        r"= \frac{n - G}{G - 1} \frac{\sum_{k=1}^p (\lambda_1 - \lambda_k)(b_k^T W b)^2}{b^T W b}",
+        by=[within_in_basis, between_in_basis],
+    )
+    proof.step(r"\ge 0", by="no term is negative")
+    proof.attained_at(b="b_1")
+    proof.step(r"= \hat{F}(\lambda_1)", by=f_at_eigenvector)
 
 
 @theorem(
@@ -125,10 +145,11 @@ def discriminants_and_variables(proof: Proof) -> None:
     title="Fewer discriminants than groups",
 )
 def number_of_discriminants(proof: Proof) -> None:
-    r"""Let $H$ have the columns $\sqrt{n_g} (m_g - \bar{x})$, and $w$ the entries $\sqrt{n_g / n}$.
+    r"""Write $B$ as $H H^T$, where $H$ has the columns $\sqrt{n_g} (m_g - \bar{x})$.
 
-    The product $H w$ vanishes because the means balance. Let the columns of $V$ be $s$ discriminants, and let $D$ hold
-    their positive eigenvalues. With the last theorem, $s$ is at most the smaller of $G - 1$ and $p$.
+    The unit vector $w$ with the entries $\sqrt{n_g / n}$ sends them to zero, because the means balance. Let the columns
+    of $V$ be $s$ discriminants, and let $D$ hold their positive eigenvalues. With the last theorem, $s$ is at most the
+    smaller of $G - 1$ and $p$.
     """
     proof.say("Count dimensions again, now among the groups.")
     proof.define("U = H^T V", "P = I_G - w w^T - U D^{-1} U^T")

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from ..notation import NotationError, read
-from ..terms import ShapeError, Term
+from ..terms import ShapeError
 from ..verdicts import Status, Verdict, decide, worst
 from .authoring import Mistake, Theorem
 from .reading import read_theorem
@@ -47,32 +47,44 @@ class Checked:
 
 def certificates(theorems: list[Theorem]) -> list[dict[str, Any]]:
     """The certificates of those of the theorems whose statements are proved, to offer to the search as lemmas."""
-    found = [check_theorem(item).statement.certificate for item in theorems]
-    return [certificate for certificate in found if certificate]
+    return [certificate for item in theorems if (certificate := _check_statement(item).certificate)]
+
+
+@cache
+def _check_statement(theorem: Theorem) -> Verdict:
+    """True links need not compose, since a middle line may divide by something. So the links are only hints here."""
+    try:
+        derivation = read_theorem(theorem)
+    except NotationError as error:
+        return Verdict(Status.INVALID, error.message, error.source)
+    except (MalformedProof, ShapeError) as error:
+        return Verdict(Status.INVALID, str(error), theorem.statement)
+    return decide(
+        derivation.statement,
+        derivation.context,
+        _SECONDS,
+        lemmas=certificates(theorem.cites),
+        steps=tuple(link.statement for link in derivation.links),
+        witness=derivation.attained_at,
+    )
 
 
 @cache
 def check_theorem(theorem: Theorem) -> Checked:
-    """Check a theorem, and those that it cites."""
-    try:
-        derivation = read_theorem(theorem)
-    except NotationError as error:
-        return Checked(Verdict(Status.INVALID, error.message, error.source))
-    except (MalformedProof, ShapeError) as error:
-        return Checked(Verdict(Status.INVALID, str(error), theorem.statement))
-
-    def verdict(statement: Term, cited: list[Theorem], **hints: Any) -> Verdict:
-        return decide(statement, derivation.context, _SECONDS, lemmas=certificates(cited), **hints)
-
-    links = {
-        link.statement: verdict(link.statement, [item for item in link.reasons if isinstance(item, Theorem)])
-        for link in derivation.links
-    }
-    # True links need not compose, since a middle line may divide by something. So the statement has its own proof.
-    whole = links.get(derivation.statement) or verdict(
-        derivation.statement, theorem.cites, steps=tuple(links), witness=derivation.attained_at
-    )
-    return Checked(whole, tuple(links.values()))
+    statement = _check_statement(theorem)
+    if statement.status is Status.INVALID:
+        return Checked(statement)
+    derivation = read_theorem(theorem)
+    links = [
+        decide(
+            link,
+            derivation.context,
+            _SECONDS,
+            lemmas=certificates([item for item in reasons if isinstance(item, Theorem)]),
+        )
+        for link, reasons in derivation.links
+    ]
+    return Checked(statement, tuple(links))
 
 
 @cache
@@ -84,4 +96,4 @@ def check_mistake(mistake: Mistake) -> tuple[Verdict, Verdict]:
         return decide(reading.term, used_by([reading.term], reading.context), _SECONDS)
 
     right = mistake.correction
-    return verdict(mistake.statement), verdict(right) if isinstance(right, str) else check_theorem(right).statement
+    return verdict(mistake.statement), verdict(right) if isinstance(right, str) else _check_statement(right)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..notation import context_lines, read, read_claim, read_name
@@ -12,6 +11,7 @@ from ..verdicts import Status, Verdict
 from . import wording
 from .authoring import Mistake, Theorem
 from .checking import NotProved, check_mistake, check_theorem
+from .conditions import side_conditions
 from .house import HouseStyle, Printer, StyleError, unused_renames
 from .page import Block, Chain, Comments, Emphasis, Heading, Math, Paragraph, Reference, Span, Statement, Subheading
 from .reading import Derivation, read_theorem
@@ -54,6 +54,7 @@ class Layout:
         show = self._printer(derivation.context)
         yield from self._setting(show, set(), "Then")
         yield Chain(show(derivation.statement))
+        yield from _conditions(show, derivation)
         yield from self._proof(show, derivation, [])
 
     def _require_renames_used(self) -> None:
@@ -79,7 +80,7 @@ class Layout:
             *self._setting(show, own, "Then"),
             *cite,
             Chain(show(derivation.statement)),
-            *_conditions(show, checked.statement),
+            *_conditions(show, derivation),
         ]
         yield Statement(theorem.name, number, theorem.title, tuple(blocks))
         yield from self._proof(show, derivation, cite)
@@ -167,10 +168,10 @@ def _paragraphs(show: Printer, prose: str) -> Iterator[Block]:
     return iter([Paragraph(show.prose(prose))] * bool(prose))
 
 
-def _conditions(show: Printer, verdict: Verdict) -> Iterator[Block]:
-    if verdict.conditions:
-        items = [[replace(show.formula(condition), skipped=True)] for condition in verdict.conditions]
-        yield Paragraph(("This holds wherever it is defined: ", *wording.listed(items), "."))
+def _conditions(show: Printer, derivation: Derivation) -> Iterator[Block]:
+    items = [[Math(show(item), skipped=True)] for item in side_conditions(derivation)]
+    if items:
+        yield Paragraph(("provided that ", *wording.listed(items), "."))
 
 
 def _counterexample(show: Printer, verdict: Verdict) -> Iterator[Block]:

@@ -21,7 +21,7 @@ class Link(NamedTuple):
     reasons: tuple[Theorem | Formula | str, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Derivation:
     """A statement with the prose, the abbreviations and the chains that lead to it."""
 

@@ -133,7 +133,9 @@ def _write(chosen: list[Theorem] | None, args: argparse.Namespace) -> int:
         return render(chosen, format, style=style, fragment=args.fragment, data=table, title=args.title)
 
     formats = {path: _SUFFIXES[path.suffix.lower()] for path in args.output}
-    contents = {path: typeset_any_script(document("tex")) if name == "pdf" else document(name) for path, name in formats.items()}
+    contents = {
+        path: typeset_any_script(document("tex")) if name == "pdf" else document(name) for path, name in formats.items()
+    }
     for path, content in contents.items():
         write_file(path, content)
     text = None if contents else document(args.format or "tex")

@@ -9,7 +9,7 @@ from symdiscrim.verdicts import decide
 
 CONTEXT = read_context(["let A, B: spd(p)", "let a, b: positive"])
 TERMS = " + ".join(rf"\frac{{a}}{{{k}}} A B^{{-1}}" for k in range(2, 16))
-NUMBERS = " - ".join(f"{k} a b^{k}" for k in range(2, 10)) * 2
+NUMBERS = " - ".join(f"{k} a b^{k}" for k in [*range(2, 10)] * 2)
 
 
 @pytest.mark.parametrize(

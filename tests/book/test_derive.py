@@ -11,6 +11,7 @@ from symdiscrim import datasets
 from symdiscrim.book import render, theorems
 from symdiscrim.cli import main
 from symdiscrim.report.pdf import find_engine
+from symdiscrim.verdicts.deciding import Decision
 
 needs_pdflatex = pytest.mark.skipif(not find_engine(["pdflatex"]), reason="pdflatex is not installed")
 IRIS = ["--data", str(datasets.path("iris")), "--group", "Species"]
@@ -36,10 +37,26 @@ def test_the_book_in_the_docs_is_not_stale():
     assert committed == render(format="md"), "run: symdiscrim derive --all -o docs/book.md"
 
 
+@pytest.fixture(scope="module")
+def remembered_verdicts():
+    """The two formats ask the same questions, and verdicts are reproducible, so each is answered once."""
+    known, verdict = {}, Decision.verdict
+
+    def remembered(self):
+        lemmas = tuple(map(id, self.hints.get("lemmas", ())))
+        key = self.statement, tuple(self.context.declarations.values()), self.context.assumptions, lemmas
+        if key not in known:
+            known[key] = verdict(self)
+        return known[key]
+
+    return remembered
+
+
 @pytest.mark.parametrize("suffix", ["tex", "md"])
-def test_the_written_book_passes_its_own_check(run, tmp_path, suffix):
+def test_the_written_book_passes_its_own_check(run, tmp_path, monkeypatch, remembered_verdicts, suffix):
     path = tmp_path / f"book.{suffix}"
     assert run("derive", "--all", "-o", path)[0] == 0
+    monkeypatch.setattr(Decision, "verdict", remembered_verdicts)
     status, out, _ = run("check", path, "--json", "--timeout", 120)
     results = json.loads(out)["results"]
     assert [item["claim"] for item in results if item["status"] != "proved"] == []

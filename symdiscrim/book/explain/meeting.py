@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 from ...terms import Context, Op, Term, build
 from .ladders import Ladder, Rung, Tactic, size
+from .rewriting import Move
 
 _MAX_LAYERS = 5
+_ARITHMETIC = 100  # as many symbols as a reader would rather see than one unnamed step
 
 
 class Meeting(NamedTuple):
@@ -20,7 +22,7 @@ class Meeting(NamedTuple):
 
     @property
     def length(self) -> float:
-        return sum(10 + size(rung.term) for rung in (*self.first, *self.second)) + 40 * (not self.alike)
+        return sum(10 + size(rung.term) for rung in (*self.first, *self.second)) + _ARITHMETIC * (not self.alike)
 
 
 def meeting(left: Term, right: Term, context: Context, cites: bool = False) -> tuple[list[Rung], list[Rung]] | None:
@@ -33,7 +35,11 @@ def meeting(left: Term, right: Term, context: Context, cites: bool = False) -> t
     # A move that was made only because it could be is left out.
     for reason in dict.fromkeys(rung.reason for rung in (*best.first[1:], *best.second[1:])):
         leaner = tactic._replace(without=tactic.without | {reason})
-        if (other := _meet(left, right, context, leaner)) and other.length < best.length:
+        if (
+            reason is not Move.TRANSPOSE
+            and (other := _meet(left, right, context, leaner))
+            and other.length < best.length
+        ):
             best, tactic = other, leaner
     first, second, alike = best
     if len(first) == 1 < len(second) or (not alike and size(first[-1].term) < size(second[-1].term)):
