@@ -54,8 +54,10 @@ def margin(relation: Term, draft: Draft, relative: bool) -> float:
 
 
 class Climb:
-    def __init__(self, way: Way, sampler: Sampler, relative: bool) -> None:
-        self.sampler, self.rng, self.relative = sampler, sampler.rng, relative
+    """With `rescaling`, the only move is to multiply all the values of one name, which is cheap at large sizes."""
+
+    def __init__(self, way: Way, sampler: Sampler, relative: bool, rescaling: bool = False) -> None:
+        self.sampler, self.rng, self.relative, self.rescaling = sampler, sampler.rng, relative, rescaling
         self.inequalities = [item for item in way if is_inequality(item)]
         self.kept = tuple(item for item in way if not is_inequality(item))
 
@@ -73,7 +75,7 @@ class Climb:
         solver = Solver(conditions, sampler.movable, self.rng)
         moving = draft.rational_members(sampler.movable)
         height, idle = self.height(draft), 0
-        while moving and idle < PATIENCE + len(moving):
+        while moving and idle < (2 * len(sampler.movable) if self.rescaling else PATIENCE + len(moving)):
             move, start = self._move(draft, self.rng.choice(moving)), draft
 
             def attempt(length: Value, move: Move = move, start: Draft = start) -> tuple[float, Draft | None]:
@@ -90,7 +92,7 @@ class Climb:
     def _move(self, draft: Draft, member: Member) -> Move:
         """A random line or curve through the value, which is where it starts at length zero."""
         rng, value, kind, shape = self.rng, draft.values[member], draft.kind(member), draft.shape(member)
-        choice = rng.random()
+        choice = 0 if self.rescaling else rng.random()
         if kind is Kind.COUNT:
             return lambda t: {member: value + (t.ceil() if t > 0 else t.floor())}
         if kind is Kind.ORTHOGONAL:

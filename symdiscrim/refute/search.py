@@ -43,6 +43,8 @@ _PLANS = [
     for roomy in (True, False)
 ]
 
+_CLIMB_PLANS = [Plan(2, 2), Plan(1, 1), Plan(2, 3), Plan(1, 2), Plan(3, 4)]
+
 
 @dataclass
 class Findings:
@@ -211,20 +213,36 @@ class Refuter:
         self.findings.counterexample = self._example(point)
 
     def _climb(self) -> None:
+        """Local search: at small sizes in every direction, and then at large ones by rescaling a uniform point."""
+        rng, sampler = self.rng, self.sampler
         targets = [way for way in ways(self.statement, False) if any(map(is_inequality, way))]
-        steps = CLIMB_STEPS if targets and self.sampler.movable else 0
-        for run in count():
+        if not (targets and sampler.movable):
+            return
+        small = (
+            (Climb(rng.choice(targets), sampler, run % 3 != 1), _CLIMB_PLANS[run % 5], rng.sample(moods.VARIED, 5))
+            for run in count()
+        )
+        large = (
+            (
+                Climb(rng.choice(targets), sampler, False, rescaling=True),
+                Plan(1, 2, fixed={name: size}),
+                [moods.UNIFORM],
+            )
+            for size in (LARGEST_SWEPT, 2 * LARGEST_SWEPT)
+            for name in sampler.counts.structural
+        )
+        self._ascend(small, CLIMB_STEPS, CLIMB_STEPS // 6)
+        self._ascend(large, LARGE_STEPS, LARGE_STEPS // 2)
+
+    def _ascend(self, runs: Iterable[tuple[Climb, Plan, list[Mood]]], steps: int, allowed: int) -> None:
+        for climb, plan, start_moods in runs:
             if steps <= 0 or self.findings.counterexample or self.budget.steps <= 0:
                 return
-            allowed = CLIMB_STEPS // 6
             budget = self.budget.share(allowed)
-            climb = Climb(self.rng.choice(targets), self.sampler, relative=run % 3 != 1)
-            plan = Plan(*[(2, 2), (1, 1), (2, 3), (1, 2), (3, 4)][run % 5])
             with attempt():
-                starts = [
-                    self.sampler.draw(plan, mood, budget, climb.kept) for mood in self.rng.sample(moods.VARIED, 5)
-                ]
-                start = max(starts, key=climb.height)
+                start = max(
+                    (self.sampler.draw(plan, mood, budget, climb.kept) for mood in start_moods), key=climb.height
+                )
                 for draft in climb.ascend(start) if start else ():
                     if climb.height(draft) > -1e-30 and self._try(draft) and self.findings.counterexample:
                         return

@@ -90,6 +90,7 @@ def _simpler_wholes(value: Value, kind: Kind) -> list[Value]:
         options += [unit(rows, 1, rows - 1, 0), fmpq_mat(rows, 1, [1] * rows)]
     elif kind in SYMMETRIC:
         options += [diagonal(range(1, rows + 1), rows, rows), options[1] + fmpq_mat(rows, rows, [1] * rows**2)]
+    options.append(fmpq_mat(rows, cols, [item.ceil() for item in value.entries()]))
     cleared = value.numer_denom()[0]
     options.append(fmpq_mat(cleared) / (gcd(*map(int, cleared.entries())) or 1))
     cost = sum(map(_cost, value.entries()))
