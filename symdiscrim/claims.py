@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from .notation import NotationError, UndeclaredName, read, read_context
+from .notation import NotationError, UndeclaredName, Unsupported, read, read_context
 from .terms import Context
 from .verdicts import Status, Verdict, check_text, invalid
 
@@ -37,7 +37,7 @@ def check(claim: str, context: str | Iterable[str] | Context | None = None, time
 def _without_context(claim: str, timeout: float) -> Verdict:
     try:
         read(claim, Context())
-    except UndeclaredName:
+    except (UndeclaredName, Unsupported):
         from .documents import check_bare_claim
 
         return check_bare_claim(claim, timeout)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 from ...notation import IllShaped, Name
-from ...terms import build
+from ...terms import Op, build
 from ...verdicts import Status, invalid, with_repairs
 from ...verdicts.verdict import Remedies
 from ..declared import has_derivative, sets_derivative_to_zero
@@ -78,9 +78,13 @@ def failure(link: Link, failed: list[Trial]) -> Outcome:
     strongest = inquiry.attempt(failed[-1].stage.planner, failed[-1].setting.plan, strongest=True)
     if strongest and strongest.holds:
         return Passed("condition") if imposed else link.undecided(_holds_if(inquiry, failed[-1], strongest), failed[-1])
+    is_balanced = likeness.is_balanced(failed[0] if link.bare else shown, link.question)
+    needs_balance = link.bare or link.question.sign not in ("=", "\\iff")
+    if (needs_balance and not is_balanced) or shown.setting.readings[0].term.op in (Op.MAX, Op.MIN):
+        return _no_alarm(link, shown)
     if link.is_excused(shown) or (link.question.mode is not Mode.PLAIN and shown.setting.opaque):
         return _no_alarm(link, shown)
-    for trial in [shown] if shown is failed[-1] else [shown, failed[-1]]:
+    for trial in [shown] if shown is failed[-1] or not (is_balanced or failed[-1].namings) else [shown, failed[-1]]:
         if (
             repair := inquiry.near_miss(trial, balanced=likeness.is_balanced(trial, link.question))
         ) and not link.is_excused(trial):
@@ -93,7 +97,8 @@ def failure(link: Link, failed: list[Trial]) -> Outcome:
             return link.undecided("it holds only up to a factor, which is enough to set it to zero", shown)
         if likeness.drops_shared_terms(shown):
             return link.undecided(_DROPS_TERMS, shown)
-    if link.bare and likeness.is_balanced(shown, link.question):
+    is_general = len(likeness.names_by_side(shown)[0]) > 1 and not likeness.has_weights(shown)
+    if link.bare and is_general and link.question.sign == "=":
         return _alarm(link, shown)
     evident = familiar and not cues.UNIT_LENGTH.search(link.line.prose) and _is_asserted(link, shown)
     return _alarm(link, shown) if evident else _no_alarm(link, shown)

@@ -182,7 +182,7 @@ class Inquiry:
         context = setting.readings[0].context
         try:
             slips = Slips(setting.text, context)
-            edits = [slips.powers()]
+            edits = [slips.powers()] + [slips.relations()] * (self.question.sign not in ("=", "\\iff"))
             if (
                 self.question.sign == "="
                 or self.question.sign in ("\\iff", "\\implies")

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from ...notation import read_name
 from ...terms import Kind, Op, Term, fill, substitute, symbols, unfold
+from ..names.families import SLOT
 from ..names.questions import Mode, Question
 from ..names.vocabulary import SCALAR, Role
 from ..standard.expansion import Monomial, Polynomial, TooManyTerms, atoms_in, combined, expand
@@ -51,11 +52,19 @@ def is_balanced(trial: Trial, question: Question) -> bool:
     return bool(right) and (left == right or (may_lose and right <= left))
 
 
+def has_weights(trial: Trial) -> bool:
+    """Whether a mean stands beside free weights, by which the prose may have defined it."""
+    vocabulary, shapes = trial.stage.vocabulary, trial.setting.shapes
+    roles = {key: vocabulary.role(key, shape) for key, shape in shapes.items()}
+    weights = any(role is Role.OTHER and shapes[key] == SCALAR and SLOT in key.sub for key, role in roles.items())
+    return weights and any(role is Role.MEAN and not key.sub for key, role in roles.items())
+
+
 def is_familiar(trial: Trial) -> bool:
     """Whether each free vector and matrix has a usual part, and so no property that only the prose tells."""
     setting, vocabulary = trial.setting, trial.stage.vocabulary
     roles = [vocabulary.role(key, shape) for key, shape in setting.shapes.items() if shape != SCALAR]
-    return not (setting.opaque or setting.shaky or Role.OTHER in roles)
+    return not (setting.opaque or setting.shaky or Role.OTHER in roles or has_weights(trial))
 
 
 def is_symmetric(trial: Trial) -> bool:

@@ -61,12 +61,13 @@ class Link:
     @cached_property
     def looks_imposed(self) -> bool:
         """Whether its form, or the sentence before it, is that of a condition."""
+        after = self.page.neighbour(self.line, 1)
+        if after and after.chain.arrow and len(self.line.sides) == 2:
+            return True
         if self.bare or (self.is_step and not all(side.name for side in self.sides)):
             return False
-        after = self.page.neighbour(self.line, 1)
         return bool(
-            (after and after.chain.arrow and len(self.line.sides) == 2)
-            or all(side.name for side in self.sides)
+            all(side.name for side in self.sides)
             or not all(mentions(side.text) for side in self.sides)
             or self.question.sign not in ("=", "\\iff")
             or cues.CONDITION.search(self.line.sentence)

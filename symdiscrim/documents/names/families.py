@@ -89,9 +89,9 @@ class Families:
     def _family(self, name: Name) -> Name:
         parts = slots(name)
         whole = with_slots(name, [SLOT] * len(parts)) if 0 < len(parts) < 3 else name
-        numerals = [part for part in parts if part.isdigit()]
+        numerals = [part for part in parts if part.isdigit() or parts == [self.sample.last]]
         letter = letter_of(name)
-        if not numerals or not all(part.isdigit() or part.rstrip("'") in (*self.indices, SLOT) for part in parts):
+        if not numerals or not all(part in numerals or part.rstrip("'") in (*self.indices, SLOT) for part in parts):
             return self._pattern(name)
         if parts[-1] == "0" and letter in _INTERCEPTS:
             whole = with_slots(name, [*[SLOT] * (len(parts) - 1), "0"])

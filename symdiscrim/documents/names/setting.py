@@ -77,9 +77,11 @@ def without_roots(term: Term) -> Term:
 
 
 class Stage:
-    """One formula under one plan. `premises` are relations to assume."""
+    """One formula under one plan. `premises` are relations to assume. Without `classes`, cases keep their one index."""
 
-    def __init__(self, planner: Planner, plan: Plan, text: str, premises: Sequence[str] = ()) -> None:
+    def __init__(
+        self, planner: Planner, plan: Plan, text: str, premises: Sequence[str] = (), classes: bool = True
+    ) -> None:
         self.planner, self.plan, self.vocabulary = planner, plan, planner.vocabulary
         self.assumptions = [*plan.assumptions, *premises]
         names = planner.reach([text, *self.assumptions], plan)
@@ -92,7 +94,7 @@ class Stage:
         )
         self.keys = list(dict.fromkeys(free))
         self.sample = self._sample()
-        self.by_class = any(self.sample.is_by_class(text, self.vocabulary.is_case) for text in self.texts)
+        self.by_class = classes and any(self.sample.is_by_class(text, self.vocabulary.is_case) for text in self.texts)
         if self.by_class:
             self.keys += [
                 key

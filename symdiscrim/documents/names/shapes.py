@@ -42,7 +42,7 @@ def mended(
         or planner.line.chain.doubtful
     ):
         return None
-    firm = all(vocabulary.is_firm(key) or planner.candidates(key) for key in arrays)
+    firm = accept is not None or all(vocabulary.is_firm(key) or planner.candidates(key) for key in arrays)
     if not bare and not (firm and _writes_columns(planner)):
         return None
     with suppress(NotationError):
@@ -51,7 +51,7 @@ def mended(
         with suppress(IllShaped):
             stage.attempt(shapes)
             return None
-        slips = Slips(text, stage.attempt(shapes, text="0").context)
+        slips = Slips(text, Stage(planner, Plan(), text, classes=False).attempt(shapes, text="0").context)
         for edited in islice(chain(slips.transposes(), slips.moved_transposes(), slips.wrappings()), MAX_EDITS):
             with suppress(NotationError, BadDefinition):
                 setting = stage.attempt(shapes, text=stage.render(edited))

@@ -98,7 +98,12 @@ class Vocabulary(Families):
     def is_function(self, key: Name) -> bool:
         """Whether a bracket after an undefined name holds its arguments."""
         evidence, letter = self.evidence[key], letter_of(key)
-        if self.is_count(key) or self.role(key) in (Role.MEAN, Role.COVARIANCE, Role.PRIOR) or evidence.transposed:
+        if (
+            self.is_count(key)
+            or self.role(key) in (Role.MEAN, Role.COVARIANCE, Role.PRIOR)
+            or evidence.transposed
+            or (evidence.inverted and letter not in _FUNCTIONS)
+        ):
             return False
         return (
             letter.startswith("\\text")
