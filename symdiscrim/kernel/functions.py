@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 from flint import fmpz
 
 from ..terms import ZERO, Op, Term, build
-from .field import NOUGHT, UNITY, Monomial, Poly, Ratio, constant
+from .field import NOUGHT, UNITY, Monomial, Ratio, constant
+from .polynomials import Poly
 from .signs import NEG, NIL, NONNEG, POS
 
 if TYPE_CHECKING:
@@ -19,9 +20,9 @@ if TYPE_CHECKING:
 
 def _separate(algebra: Algebra, value: Ratio, allowed: int) -> tuple[list[tuple[Ratio, int]], Ratio]:
     """Powers of non-negative factors, and what is left. Factors that may vanish come out only if `allowed` has NIL."""
-    lead = abs(value.num.leading_coefficient())
+    lead = abs(value.num.lead)
     parts = [(constant(int(q)), sign * k) for n, sign in ((lead.p, 1), (lead.q, -1)) for q, k in fmpz(n).factor_smooth(12)]
-    rest = constant(1 if value.num.leading_coefficient() > 0 else -1)
+    rest = constant(value.sign)
     for factor, k in algebra.field.all_factors(value):
         states = algebra.intrinsic.of_factor(factor) & ~(NIL if k < 0 else 0)
         if not states & ~allowed:
@@ -78,9 +79,9 @@ def _symbolic(algebra: Algebra, base: Ratio, exponent: Ratio) -> Ratio:
         return UNITY
     counts = field.atoms(exponent.num)
     for sign in (1, -1) if algebra.is_whole(exponent) and all(map(algebra.is_count, counts)) else ():
-        pieces = field.monomials(field.shifted(exponent.num * sign, counts))
+        pieces = field.monomials(field.shifted(exponent.num.scaled(sign), counts))
         if all(k > 0 for k, _ in pieces):
-            lead = Ratio(base.num * 0 + base.num.leading_coefficient())
+            lead = base.lead
             factors = [(Ratio(f), k) for f, k in field.all_factors(base)] + ([(lead, 1)] if lead != UNITY else [])
             result = UNITY
             for count, piece in pieces:
@@ -134,14 +135,14 @@ def fractions(
         return tuple((atom, k) for atom, k in monomial if varies(atom))
 
     def height(monomial: Monomial) -> tuple[int, list[tuple[int, int]]]:
-        return sum(k for _, k in monomial), [(-field.position[atom], k) for atom, k in monomial]
+        return sum(k for _, k in monomial), [(field.position[atom], k) for atom, k in reversed(monomial)]
 
     def split(top: Poly, factors: list[Poly], scale: Ratio) -> None:
         for k, f in enumerate(factors):
             for j, g in enumerate(factors[:k]):
                 if f != g and (f - g).is_constant():
-                    split(top / (f - g), factors[:k] + factors[k + 1 :], scale)
-                    return split(top / (g - f), factors[:j] + factors[j + 1 :], scale)
+                    split(top // (f - g), factors[:k] + factors[k + 1 :], scale)
+                    return split(top // (g - f), factors[:j] + factors[j + 1 :], scale)
         for coefficient, monomial in field.monomials(top):
             algebra.budget.spend()
             part = field.product(varying(monomial)).num
@@ -151,7 +152,7 @@ def fractions(
                 if ranked[0][1] == varying(ranked[0][1]) and all(varying(m) != ranked[0][1] for _, m in ranked[1:]):
                     lead = (constant(ranked[0][0]) * field.product(ranked[0][1])).num
                     quotient, remainder = divmod(part, lead)
-                    if remainder.is_zero():
+                    if not remainder:
                         split(quotient, factors[:k] + factors[k + 1 :], c)
                         split(quotient * (lead - f), factors, c)
                         break

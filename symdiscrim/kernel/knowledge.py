@@ -7,7 +7,7 @@ from copy import copy
 from itertools import product
 
 from ..terms import SCALAR, Op, Range, Term, build, substitute, symbols
-from .field import UNITY, Ratio, printed
+from .field import UNITY
 from .normal import Algebra
 from .signs import ANY, NEG, NIL, NONNEG, POS, REAL, STATES, Signs
 from .statements import Ranges, against_zero, conditions, negate, own_conditions, says_defined, within
@@ -57,8 +57,8 @@ class Knowledge:
         return self.algebra.normal(relation.args[0]).minus(self.algebra.normal(relation.args[1]))
 
     def _zero_key(self, form: Form) -> Hashable:
-        first = form.terms[min(form.terms, key=self.algebra.order)].num
-        return form.shape, frozenset(form.scaled(UNITY / Ratio(first * 0 + first.leading_coefficient())).terms.items())
+        first = form.terms[min(form.terms, key=self.algebra.order)]
+        return form.shape, frozenset(form.scaled(UNITY / first.lead).terms.items())
 
     def learn_zero(self, form: Form) -> None:
         self._below = {}
@@ -103,7 +103,7 @@ class Knowledge:
         factors = [(f, k) for f, k in factors if algebra.intrinsic.of_factor(f) != POS]
         for factor, k in factors:
             own = turn(states) if len(factors) == 1 and k % 2 else REAL if states & NIL else NEG | POS
-            self.table[printed(factor)] = self.table.get(printed(factor), REAL) & own
+            self.table[factor] = self.table.get(factor, REAL) & own
             atom = algebra.field.lone(factor)
             if atom and not own & NIL and (atom.op is Op.ABS or (atom.op is Op.POWER and atom.args[1].op is Op.NUMBER)):
                 self._note(algebra.normal(atom.args[0]), NEG | POS)

@@ -8,6 +8,7 @@ from ..budget import Budget
 from ..terms import ONE, Context, Kind, Op, Shape, Term, build
 from . import functions, matrices, sums
 from .field import UNITY, Ratio, constant
+from .polynomials import Poly
 from .signs import NEG, POS, Signs
 from .words import Form, Rejected, Words, collect, monomial, scalar
 
@@ -21,7 +22,7 @@ class Algebra(Words):
         super().__init__(context, budget)
         self.partitions = partitions
         self.cores: dict[Hashable, Term] = {}
-        self.sign_cache: dict[str, int] = {}
+        self.sign_cache: dict[Poly, int] = {}
         self.intrinsic = Signs(self, {}, {})
 
     def is_count(self, atom: Term) -> bool:
@@ -33,7 +34,7 @@ class Algebra(Words):
         def whole(atom: Term) -> bool:
             return self.is_whole(self.value(atom.args[3])) if atom.op is Op.SUM else atom.op is Op.INDEX or self.is_count(atom)
 
-        integral = value.den.is_one() and all(c.q == 1 for c in value.num.coeffs())
+        integral = value.den.is_one() and all(c.q == 1 for c in value.num.terms.values())
         return integral and all(map(whole, self.field.atoms(value.num)))
 
     def nonempty(self, low: Term, high: Term) -> bool:

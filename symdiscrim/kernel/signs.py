@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 from flint import arb, fmpq
 
 from ..terms import SCALAR, Kind, Op, Term
-from .field import UNITY, Poly, Ratio, printed
+from .field import UNITY, Ratio
+from .polynomials import Poly
 from .words import Form, scalar
 
 if TYPE_CHECKING:
@@ -50,12 +51,12 @@ class Signs:
     def key(self, form: Form) -> tuple[Hashable, Callable[[int], int]]:
         """A key shared by the evident multiples of a non-zero form, and how states pass between the two."""
         first = form.terms[min(form.terms, key=self.algebra.order)]
-        scale = Ratio(first.num * 0 + first.num.leading_coefficient())
+        scale = first.lead
         for factor, k in self.field.all_factors(self.algebra.content(form)):
             if self.algebra.intrinsic.of_factor(factor) == POS:
                 scale *= Ratio(factor) ** k
         key = form.shape, frozenset(form.scaled(UNITY / scale).terms.items())
-        return key, int if first.num.leading_coefficient() > 0 else opposite
+        return key, int if first.num.lead > 0 else opposite
 
     def of_form(self, form: Form) -> int:
         if not form.terms:
@@ -72,20 +73,19 @@ class Signs:
     def of_ratio(self, ratio: Ratio) -> int:
         if not ratio:
             return NIL
-        states = POS if ratio.num.leading_coefficient() > 0 else NEG
+        states = POS if ratio.num.lead > 0 else NEG
         for factor, k in self.field.all_factors(ratio):
             states = product(states, power(self.of_factor(factor), k))
         return states
 
     def of_factor(self, poly: Poly) -> int:
         """For a monic irreducible polynomial."""
-        name = printed(poly)
         if self is self.algebra.intrinsic:
-            if name not in self.algebra.sign_cache:
-                self.algebra.sign_cache[name] = self._of_poly(poly)
-            return self.algebra.sign_cache[name]
+            if poly not in self.algebra.sign_cache:
+                self.algebra.sign_cache[poly] = self._of_poly(poly)
+            return self.algebra.sign_cache[poly]
         states = self.algebra.intrinsic.of_factor(poly)
-        return states if states in (POS, NEG) else states & self.table.get(name, REAL) & self._of_poly(poly)
+        return states if states in (POS, NEG) else states & self.table.get(poly, REAL) & self._of_poly(poly)
 
     def _of_poly(self, poly: Poly) -> int:
         if atom := self.field.lone(poly):
@@ -109,12 +109,12 @@ class Signs:
         """A function that is linear in an index lies between its values at the ends of the range."""
         for index in reversed(list(self.bounds)):
             if index in self.field.atoms(poly):
-                slope = poly.derivative(self.field.position[index])
+                slope = self.field.derivative(poly, index)
                 if not slope.is_constant():
                     break
                 ends = [self.algebra.value(end) - self.field.atom(index) for end in self.bounds[index]]
                 least, most = [self.of_form(scalar(Ratio(poly) + Ratio(slope) * end)) for end in ends]
-                least, most = (least, most) if slope.leading_coefficient() > 0 else (most, least)
+                least, most = (least, most) if slope.lead > 0 else (most, least)
                 above = REAL if least & NEG else least | POS
                 return above & (REAL if most & POS else most | NEG)
         return REAL

@@ -10,7 +10,8 @@ from typing import NamedTuple
 
 from ..budget import Budget
 from ..terms import ONE, SCALAR, ZERO, Context, Kind, Op, Shape, Term, build
-from .field import NOUGHT, RING, UNITY, Field, Ratio, constant
+from .field import NOUGHT, UNITY, Field, Ratio
+from .polynomials import Poly
 
 Word = tuple[Term, ...]
 
@@ -36,7 +37,7 @@ class Form(NamedTuple):
         return collect(self.shape, [*self.terms.items(), *other.terms.items()])
 
     def minus(self, other: Form) -> Form:
-        return self.plus(other.scaled(constant(-1)))
+        return collect(self.shape, [*self.terms.items(), *[(word, -c) for word, c in other.terms.items()]])
 
 
 def collect(shape: Shape, parts: Iterable[tuple[Word, Ratio]]) -> Form:
@@ -191,10 +192,10 @@ class Words:
 
     def content(self, form: Form) -> Ratio:
         """The scalar that leaves coprime polynomials as coefficients, with the first of them monic."""
-        top, bottom = RING.constant(0), RING.constant(1)
+        top, bottom = Poly.constant(0), Poly.constant(1)
         for c in form.terms.values():
-            top, bottom = top.gcd(c.num), bottom * (c.den / bottom.gcd(c.den))
-        return Ratio(top * form.terms[min(form.terms, key=self.order)].num.leading_coefficient(), bottom)
+            top, bottom = top.gcd(c.num), bottom * (c.den // bottom.gcd(c.den))
+        return Ratio(top.scaled(form.terms[min(form.terms, key=self.order)].num.lead), bottom)
 
     def term(self, form: Form) -> Term:
         """The canonical spelling of a normal form."""

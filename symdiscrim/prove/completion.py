@@ -132,7 +132,7 @@ def _radical(prover: Prover, step: Step, factor: Ratio) -> Step:
 def _park(prover: Prover, step: Step, lead: Word) -> None:
     pivot = step.form.terms[lead].num
     for factor, _ in prover.field.factors(pivot):
-        if prover.states(scalar(Ratio(factor))) & NIL and (lead or factor.total_degree() < pivot.total_degree()):
+        if prover.states(scalar(Ratio(factor))) & NIL and (lead or factor.degree < pivot.degree):
             prover.wish(against_zero(Op.NE, prover.term(Ratio(factor))))
     for other in prover.parked:
         if lead and other.lead == lead and prover.once("cross", other.step, step) and len(prover.parked) < 12:

@@ -98,7 +98,7 @@ def _points(prover: Prover, goal: Ratio) -> Iterator[Ratio]:
         yield field.atom(a) / field.atom(b)
     parts = [piece.scalar for piece in pieces(prover, scalar(goal))]
     if len(parts) <= 3 and not logs and any(atom.op in (Op.EXP, Op.DET, Op.POWER) for atom in field.atoms(goal.num)):
-        up = sum([part for part in parts if part.num.leading_coefficient() > 0], NOUGHT)
+        up = sum([part for part in parts if part.num.lead > 0], NOUGHT)
         if up and up != goal:
             yield up / (up - goal)
 
@@ -174,8 +174,8 @@ def _multiplies(prover: Prover, goal: Form, atom: Term) -> bool:
     """Whether the atom is a factor of a positive term that has something else in it."""
     for piece in pieces(prover, goal):
         [(word, c)] = piece.terms.items()
-        if atom in prover.field.atoms(c.num) and c.num.leading_coefficient() > 0:
-            if not is_scalar(goal) or c.num.total_degree() > 1:
+        if atom in prover.field.atoms(c.num) and c.num.lead > 0:
+            if not is_scalar(goal) or c.num.degree > 1:
                 return True
     return False
 

@@ -146,7 +146,7 @@ def root_is(prover: Prover, root: Term, guess: Form) -> bool:
 def _power(prover: Prover, item: Term) -> None:
     base, exponent = item.args
     algebra = prover.algebra
-    if base is not ZERO and not (item.is_scalar and algebra.value(exponent).num.total_degree() == 1 and exponent.op is Op.ADD and not exponent.free_indices):
+    if base is not ZERO and not (item.is_scalar and algebra.value(exponent).num.degree == 1 and exponent.op is Op.ADD and not exponent.free_indices):
         monomials = prover.field.monomials(algebra.value(exponent).num)
         parts = [prover.term(constant(c) * prover.field.product(m) / Ratio(algebra.value(exponent).den)) for c, m in monomials]
         if len(parts) > 1:
@@ -256,7 +256,7 @@ def _sift(prover: Prover, item: Term) -> None:
     for atom in items_of(prover, form):
         if atom.op is Op.POWER and atom.args[0] is ZERO and index in atom.free_indices:
             slope = algebra.value(atom.args[1]).num.derivative(prover.field.position[index])
-            at = prover.term(prover.field.atom(index) - Ratio(slope / 2))
+            at = prover.term(prover.field.atom(index) - Ratio(slope) / constant(2))
             if index not in at.free_indices and algebra.value(delta(index, at)) == prover.field.atom(atom):
                 bounds = [build.relation(Op.LE, low, at), build.relation(Op.LE, at, high)]
                 if all(map(prover.branch.knowledge.holds, bounds)):

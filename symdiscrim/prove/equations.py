@@ -78,7 +78,7 @@ def _pivots(prover: Prover, residue: Form) -> None:
     """Try harder to divide the equations that are parked."""
     for rule in list(prover.parked):
         for factor, _ in prover.field.factors(rule.pivot):
-            whole = not rule.lead and factor.total_degree() == rule.pivot.total_degree()
+            whole = not rule.lead and factor.degree == rule.pivot.degree
             if not whole and prover.once("pivot", Ratio(factor)) and nonzero.establish(prover, Ratio(factor), effort=2):
                 prover.parked = [other for other in prover.parked if other is not rule]
                 prover.add(rule.step)

@@ -5,7 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import lru_cache
 
-from ..kernel.field import NOUGHT, UNITY, Poly, Ratio, constant
+from flint import fmpq
+
+from ..kernel.field import NOUGHT, UNITY, Ratio, constant
+from ..kernel.polynomials import BITS, Poly
 from ..kernel.words import Form, Word, monomial, scalar
 from ..terms import ONE, SCALAR, Op, Term, build, substitute, symbols
 from .prover import Prover
@@ -71,18 +74,19 @@ def joint(word: Word) -> int:
 
 def coefficients(prover: Prover, poly: Poly, atom: Term) -> list[Poly]:
     """Of the powers of an atom, from the constant up."""
-    position, found = prover.field.position[atom], []
-    while not poly.is_zero():
-        found.append(poly.subs({position: 0}))
-        poly = poly.derivative(position) / len(found)
-    return found
+    shift, found = prover.field.position[atom] * BITS, list[dict[int, fmpq]]()
+    for monomial_, c in poly.terms.items():
+        k = monomial_ >> shift & (1 << BITS) - 1
+        found += [{} for _ in range(k + 1 - len(found))]
+        found[k][monomial_ - (k << shift)] = c
+    return [Poly(terms) for terms in found]
 
 
 def pieces(prover: Prover, form: Form) -> Iterator[Form]:
     """The form's terms, one for each word and monomial."""
     for word, c in form.terms.items():
-        for number, factors in prover.field.monomials(c.num):
-            yield Form(form.shape, {word: constant(number) * prover.field.product(factors) / Ratio(c.den)})
+        for m in sorted(c.num.terms, reverse=True):
+            yield Form(form.shape, {word: Ratio(Poly({m: c.num.terms[m]}), c.den)})
 
 
 def size_of(form: Form) -> int:

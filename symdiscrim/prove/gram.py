@@ -10,9 +10,8 @@ from fractions import Fraction
 from itertools import product
 from typing import NamedTuple
 
-from flint import fmpq
-
-from ..kernel.field import RING, UNITY, Ratio, constant
+from ..kernel.field import UNITY, Ratio, constant
+from ..kernel.polynomials import Poly
 from ..kernel.signs import NIL, PSD
 from ..kernel.words import Form, Word, monomial, scalar
 from ..terms import ONE, Term
@@ -40,15 +39,14 @@ class Metric(NamedTuple):
 class Gram:
     def __init__(self, prover: Prover, goal: Form) -> None:
         self.prover, self.algebra, self.field, self.goal = prover, prover.algebra, prover.field, goal
-        self.support = {part for part, _ in self._monomials(goal)}
+        self.support = dict.fromkeys(self._monomials(goal))
         self.metrics: dict[Hashable, Metric] = {}
         self.elements: dict[Hashable, Form] = {}
 
-    def _monomials(self, form: Form) -> Iterator[tuple[tuple[Word, Ratio], fmpq]]:
+    def _monomials(self, form: Form) -> Iterator[tuple[Word, Ratio]]:
         for piece in pieces(self.prover, form):
             [(word, c)] = piece.terms.items()
-            lead = c.num.leading_coefficient()
-            yield (word, Ratio(c.num / lead, c.den)), lead
+            yield word, c / c.lead
 
     def inner(self, metric: Metric, a: Form, b: Form) -> Form:
         algebra = self.algebra
@@ -153,8 +151,8 @@ class Gram:
 
     def _multipliers(self, square: Form, strict: bool) -> Iterator[tuple[Ratio, Ratio]]:
         """Monomials h ≥ 0 and m with which h m² times the square has its monomials, or one of them, in the goal."""
-        own, allowed = [part for part, _ in self._monomials(square)], set(atoms_of(self.prover, self.goal))
-        for quotient in {c / d: 0 for word, c in sorted(self.support, key=str) for w, d in own[:3] if w == word}:
+        own, allowed = list(self._monomials(square)), set(atoms_of(self.prover, self.goal))
+        for quotient in {c / d: 0 for word, c in self.support for w, d in own[:3] if w == word}:
             factors = [(Ratio(f), k, self.field.lone(f)) for f, k in self.field.all_factors(quotient)]
             if strict and not all((w, d * quotient) in self.support for w, d in own):
                 continue
@@ -177,7 +175,7 @@ class Gram:
                 if element.scaled(root) not in basis and len(basis) < MAX_BLOCK:
                     basis.append(element.scaled(root))
         chosen, room = [], MAX_BASIS
-        for block in sorted(found.values(), key=lambda block: (len(block[2]) < 2, block[1].num.total_degree())):
+        for block in sorted(found.values(), key=lambda block: (len(block[2]) < 2, block[1].num.degree)):
             if (room := room - len(block[2])) >= 0:
                 chosen.append(block)
         return chosen
@@ -197,21 +195,21 @@ def sum_of_squares(prover: Prover, goal: Form) -> Step | None:
     if not (blocks := gram.blocks()):
         return None
     entries = [{(i, j): gram.inner(metric, basis[i], basis[j]).scaled(weight) for i in range(len(basis)) for j in range(i, len(basis))} for metric, weight, basis in blocks]
-    below = RING.constant(1)
+    below = Poly.constant(1)
     for c in [c for form in [goal, *[form for block in entries for form in block.values()]] for c in form.terms.values()]:
-        below *= c.den / below.gcd(c.den)
+        below *= c.den // below.gcd(c.den)
 
     def vector(form: Form) -> semidefinite.Vector:
         tops = {word: (c * Ratio(below)).num for word, c in form.terms.items()}
-        return {(word, m): x for word, top in tops.items() for x, (_, m) in zip(top.coeffs(), prover.field.monomials(top), strict=True)}
+        return {(word, m): x for word, top in tops.items() for m, x in top.terms.items()}
 
     vectors = [{place: vector(form) for place, form in block.items()} for block in entries]
     tables = [[[block[min(i, j), max(i, j)] for j in range(len(basis))] for i in range(len(basis))] for block, (_, _, basis) in zip(vectors, blocks, strict=True)]
     total = None
     for squares, (metric, weight, basis) in zip(semidefinite.solve(tables, vector(goal), prover.algebra.budget) or [], blocks, strict=False):
         for size, row in squares:
-            base = prover.algebra.total(basis[0].shape, [v.scaled(Ratio(RING.constant(x))) for v, x in zip(basis, row, strict=True)])
-            step = gram.square(metric, weight * Ratio(RING.constant(size)), base)
+            base = prover.algebra.total(basis[0].shape, [v.scaled(Ratio(Poly.constant(x))) for v, x in zip(basis, row, strict=True)])
+            step = gram.square(metric, weight * Ratio(Poly.constant(size)), base)
             total = plus(prover, total, step) if total and step else step
     rest = total and positivity.nonneg(prover, goal.minus(total.form), 0)
     return plus(prover, total, rest) if total and rest else None

@@ -33,7 +33,7 @@ def _multipliers(prover: Prover, goal: Form, known: Form) -> Iterator[Ratio]:
                 yield from _quotient(prover, top, Ratio(mine[-1], c.den), target, c)
         for piece in list(pieces(prover, scalar(c)))[:6]:
             ratios = [part.scalar / piece.scalar for part in pieces(prover, scalar(target))]
-            ratios = [r for r in ratios if (c.den % r.den).is_zero() and r.num.leading_coefficient() > 0]
+            ratios = [r for r in ratios if r.den.divides(c.den) and r.num.lead > 0]
             yield from ratios[:3]
             if len(ratios) > 1:
                 yield sum(ratios, NOUGHT)

@@ -131,5 +131,6 @@ def define(prover: Prover, letter: Term) -> None:
             return
     prover.add(right)
     prover.add(left)
+    completion.absorb(prover)
 
 

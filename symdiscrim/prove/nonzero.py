@@ -49,7 +49,7 @@ def _search(prover: Prover, form: Form, effort: int) -> Step | None:
     if prover.branch.knowledge.holds(against_zero(Op.NE, prover.term(form))):
         return prover.noted(form, NONZERO)
     for fact in current_facts(prover):
-        if not fact.states & NIL and is_scalar(fact.form) and (fact.form.scalar.num % poly).is_zero():
+        if not fact.states & NIL and is_scalar(fact.form) and poly.divides(fact.form.scalar.num):
             return prover.noted(form, NONZERO, prover.noted(fact.form, fact.states, fact))
     simpler, gap = completion.simplify(prover, form) if effort else reduce(prover, form)
     if gap and simpler != form:

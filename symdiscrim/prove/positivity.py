@@ -108,7 +108,7 @@ def _as_fact(prover: Prover, form: Form) -> Step | None:
     word, best = next(iter(form.terms)), None
     for fact in current_facts(prover):
         if not fact.states & ~PSD and fact.form.shape == form.shape and fact.form.terms.keys() == form.terms.keys():
-            if is_scalar(form) and len(fact.form.scalar.num) != len(form.scalar.num):
+            if is_scalar(form) and (len(fact.form.scalar.num) != len(form.scalar.num) or not fact.form.scalar.num.gcd(form.scalar.num).degree):
                 continue
             ratio = form.terms[word] / fact.form.terms[word]
             divisible = fact.form.scaled(ratio) == form and not prover.states(scalar(Ratio(ratio.den))) & NIL
@@ -137,10 +137,10 @@ def _factored(prover: Prover, form: Form, depth: int) -> tuple[Step, Form] | Non
         if depth and sum(not signs[other] for other in unknown) > spare:
             signs[factor] = either_sign(prover, scalar(factor), min(depth, 2))
     settled = [factor for factor in odd if signs[factor] and prover.algebra.intrinsic.of_ratio(factor) & NEG]
-    turns = sum(bool(step) and step.form.scalar != factor for factor, step in signs.items() if step) + (content.num.leading_coefficient() < 0)
+    turns = sum(bool(step) and step.form.scalar != factor for factor, step in signs.items() if step) + (content.num.lead < 0)
     if spare and settled and all(signs.values()) and turns % 2:  # the goal is to contradict what is known of one factor
         signs[max(settled, key=lambda factor: len(factor.num))] = None
-    rest = form.scaled(UNITY / content).scaled(constant(1 if content.num.leading_coefficient() > 0 else -1))
+    rest = form.scaled(UNITY / content).scaled(constant(content.sign))
     for factor, step in signs.items():
         rest = rest.scaled(step.form.scalar / factor if step else factor)
     word = next(iter(rest.terms))
@@ -157,14 +157,14 @@ def _term_by_term(prover: Prover, form: Form, depth: int) -> Step | None:
     if len(parts) == 1 or (len(form.terms) == 1 and not is_scalar(form)):
         [(word, c)] = form.terms.items()
         if is_scalar(form):
-            atom = prover.field.lone(c.num / c.num.leading_coefficient()) if c.den.is_one() else None
+            atom = prover.field.lone(c.num.monic()) if c.den.is_one() else None
             step = _atom(prover, atom, depth) if atom else None
         else:
             step = of_letters(prover, word, depth) if word else evident(prover, Form(form.shape, {(): UNITY}))
         factor = step and nonneg(prover, scalar(c / step.form.terms[word]), depth if not is_scalar(form) else 0)
         return scaled(prover, factor, step) if step and factor else None
     total = None
-    for part in sorted(parts, key=lambda part: next(iter(part.terms.values())).num.leading_coefficient() > 0):
+    for part in sorted(parts, key=lambda part: next(iter(part.terms.values())).num.lead > 0):
         if not (step := nonneg(prover, part, 0)):
             return None
         total = plus(prover, total, step) if total else step
@@ -274,7 +274,7 @@ def _atom(prover: Prover, atom: Term, depth: int) -> Step | None:
 
 def _rescaled(prover: Prover, goal: Form, move: Move) -> Iterator[Move]:
     """The multiple of a move that cancels the goal's first negative term."""
-    negative = next((x for x in pieces(prover, goal) if next(iter(x.terms.values())).num.leading_coefficient() < 0), None)
+    negative = next((x for x in pieces(prover, goal) if next(iter(x.terms.values())).num.lead < 0), None)
     for word, c in negative.terms.items() if negative else ():
         for piece in pieces(prover, move.form):
             ratio = (c / piece.terms[word]).value if word in piece.terms else None

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 
 from ..budget import OutOfBudget, OutOfTime
 from ..kernel import AXIOMS
-from ..kernel.field import Poly, Ratio
+from ..kernel.field import Ratio
+from ..kernel.polynomials import Poly
 from ..kernel.problem import Problem
 from ..kernel.replay import Branch
 from ..kernel.signs import ANY, NIL, NSD, POS, PSD, STATES, opposite

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..kernel import AXIOMS
-from ..kernel.field import UNITY, Ratio, constant
+from ..kernel.field import NOUGHT, UNITY, constant
 from ..kernel.words import Form, Word, scalar
 from ..terms import ONE, Op, Term, build, fresh_index, substitute, symbols
 from . import completion, definitions, equations, nonzero
@@ -116,7 +116,7 @@ def _partial_fractions(prover: Prover, item: Term) -> None:
         parts = [constant(number) * field.product(m) for number, m in field.monomials(factor)]
         for _, m in field.monomials(factor) if len(parts) > 1 else ():
             own = field.product([pair for pair in m if index in pair[0].free_indices])
-            if (c.num % own.num).is_zero():
+            if own.num.divides(c.num):
                 terms = [prover.term(Form(form.shape, {word: c / own * part})) for part in parts]
                 offer(prover, "sum_linear", build.summation(index, low, high, build.add(*terms)))
 
@@ -144,7 +144,7 @@ def diagonalise(prover: Prover, residue: Form) -> None:
             matrix = algebra.normal(item.args[0])
             column, gap = completion.simplify(prover, algebra.times(matrix, unit))
             if set(column.terms) <= set(unit.terms) and prover.once("diagonal", item):
-                entry = prover.term(next(iter(column.terms.values()), Ratio(UNITY.num * 0)))
+                entry = prover.term(next(iter(column.terms.values()), NOUGHT))
                 if item.op is Op.DET:
                     prover.add(prover.axiom("det_diagonal", index, item.args[0], entry, needs=[gap]), item)
                 else:

@@ -6,7 +6,8 @@ from functools import partial
 
 from ..budget import OutOfBudget
 from ..kernel import Rejected
-from ..kernel.field import NOUGHT, UNITY, Poly, Ratio
+from ..kernel.field import NOUGHT, UNITY, Ratio
+from ..kernel.polynomials import Poly
 from ..kernel.signs import NIL, PSD
 from ..kernel.statements import against_zero, own_conditions
 from ..kernel.words import Form, Word, collect, scalar
@@ -102,7 +103,7 @@ def _substituted(prover: Prover, poly: Poly, atom: Term, rule: AtomRule) -> Rati
         return Ratio(poly)
     result, variable = NOUGHT, prover.field.atom(atom)
     for k, c in enumerate(powers):
-        if not c.is_zero():
+        if c:
             prover.algebra.budget.spend(1 + len(c) * len(rule.value.num) // 8)
             result += Ratio(c) * variable ** (k % rule.degree) * rule.value ** (k // rule.degree)
     return result

@@ -8,7 +8,7 @@ from random import Random
 from ..budget import Budget, OutOfBudget
 from ..exact import Evaluator, Matrix, TooLarge, Undefined, Unknown
 from ..exact.statements import holds
-from ..kernel.field import Poly
+from ..kernel.polynomials import Poly
 from ..kernel.words import Form, Word
 from ..refute import Screen, moods
 from ..refute.sizes import Plan
@@ -62,9 +62,9 @@ class Sample:
         """Its value, and the size of its terms."""
         total = size = 0.0
         for coefficient, monomial in prover.field.monomials(poly):
-            part = coefficient.numerator / coefficient.denominator
+            part = float(coefficient)
             for atom, k in monomial:
-                part *= self.number(prover, atom) ** k
+                part *= (self.numbers.get(atom) or self.number(prover, atom)) ** k
             total, size = total + part, size + abs(part)
         return total, size
 

@@ -64,13 +64,13 @@ def _in_atoms(prover: Prover, goal: Ratio, depth: int) -> Iterator[positivity.Mo
 def _in_monomials(prover: Prover, goal: Ratio, depth: int) -> Iterator[positivity.Move]:
     """A negative term that is the geometric mean of two positive ones."""
     parts = [piece.scalar for piece in pieces(prover, scalar(goal))]
-    up = [part for part in parts if part.num.leading_coefficient() > 0]
+    up = [part for part in parts if part.num.lead > 0]
     for a, b in combinations(up, 2) if len(parts) <= 16 else ():
         for cross in parts:
             if cross is not a and cross is not b and (cross * cross / (a * b)).value:
                 shared = Ratio(a.num.gcd(b.num), a.den)
-                x, y = ((part / shared).num / (part / shared).num.leading_coefficient() for part in (a, b))
-                u, v = Ratio(x.sqrt()), Ratio(y.sqrt())
+                halves = ([(atom, k // 2) for atom, k in prover.field.monomials((x / shared).num)[0][1]] for x in (a, b))
+                u, v = map(prover.field.product, halves)
                 weight = cross / (shared * u * v) * HALF
                 size = constant(abs(weight.value or 0))
                 yield _weighted_square(prover, shared * size, u + v * weight / size, depth)
