@@ -15,6 +15,8 @@ from symdiscrim.formulas.bayes import mahalanobis
 from . import bayes, centring, eigenproblem, invariance, tools
 from .scatter import ALL_ROWS, pooled_covariance
 
+_RARE_FIRST = r"p = 1; S = 1; m_1 = 1; m_2 = -1; \pi_1 = 1/4; \pi_2 = 3/4"
+
 
 def _fit(name: str, method: str = "lda", **options: Any) -> tuple[Any, Any, Any]:
     """A model of a data set, with its rows and their classes."""
@@ -29,6 +31,7 @@ def _fit(name: str, method: str = "lda", **options: Any) -> tuple[Any, Any, Any]
     r"S = \sum_{g=1}^G \frac{n_g - 1}{n - g} S_g",
     Setting([ALL_ROWS], about=[scatter.within, scatter.pooled_covariance, scatter.group_covariance]),
     correction=pooled_covariance,
+    case="p = 1; G = 2; n_1 = 2; n_2 = 2; W_1 = 6; W_2 = 6",
     title="The index for the number of groups",
 )
 def pooled_divisor() -> str:
@@ -39,7 +42,13 @@ def pooled_divisor() -> str:
     return f"For the firms, the first variance comes out as {wrong:.5f}, not {model.pooled_covariance[0, 0]:.5f}."
 
 
-@mistake("P_g = L_g(x)", bayes.LINEAR, correction=bayes.linear_posterior, title="The linear function as a probability")
+@mistake(
+    "P_g = L_g(x)",
+    bayes.LINEAR,
+    correction=bayes.linear_posterior,
+    case=r"p = 1; G = 2; S = 1; m_1 = 1; m_2 = -1; \pi_1 = 1/2; \pi_2 = 1/2; x = 0",
+    title="The linear function as a probability",
+)
 def function_as_probability() -> str:
     """The function is a log posterior, less the log prior and a shared term. It may be any number."""
     model, rows, _ = _fit("finance")
@@ -55,6 +64,7 @@ def function_as_probability() -> str:
     r"P_g \propto_g Q_g(x)",
     bayes.QUADRATIC,
     correction=bayes.quadratic_posterior,
+    case=r"p = 1; G = 2; S_1 = 1; S_2 = 1; m_1 = 1; m_2 = 2; \pi_1 = 1/2; \pi_2 = 1/2; x = 0",
     title="The distance as a probability",
 )
 def distance_as_probability() -> str:
@@ -68,7 +78,11 @@ def distance_as_probability() -> str:
 
 
 @mistake(
-    r"F(b) = \lambda", eigenproblem.EIGENVECTOR, correction=eigenproblem.f_at_eigenvector, title="The eigenvalue as F"
+    r"F(b) = \lambda",
+    eigenproblem.EIGENVECTOR,
+    correction=eigenproblem.f_at_eigenvector,
+    case=r"p = 1; G = 2; n = 4; W = 1; B = 1; b = 1; \lambda = 1",
+    title="The eigenvalue as F",
 )
 def eigenvalue_as_f() -> str:
     """The degrees of freedom are missing."""
@@ -80,6 +94,7 @@ def eigenvalue_as_f() -> str:
     rf"\alpha = {centring.PLAIN_MEAN}",
     centring.CENTRED,
     correction=centring.constant_is_weighted_mean,
+    case=r"p = 1; G = 2; b = 1; m_1 = 1; m_2 = -1; \pi_1 = 1/4; \pi_2 = 3/4",
     title="The constant from a plain mean",
 )
 def plain_mean_constant() -> str:
@@ -93,6 +108,7 @@ def plain_mean_constant() -> str:
     r"L_2(x) - L_1(x) = (z_2 - z_1) z(x)",
     centring.SCORE_AXIS,
     correction=centring.difference_on_score_axis,
+    case=f"{_RARE_FIRST}; x = 0",
     title="Two functions under one name",
 )
 def score_as_difference() -> str:
@@ -103,15 +119,20 @@ def score_as_difference() -> str:
 
 
 @mistake(
-    r"z(x) > 0 \iff P_1 > P_2", centring.SCORE_AXIS, correction=centring.bayes_cutoff, title="Classifying by the sign"
+    r"z(x) > 0 \iff P_1 > P_2",
+    centring.SCORE_AXIS,
+    correction=centring.bayes_cutoff,
+    case=f"{_RARE_FIRST}; x = 0",
+    title="Classifying by the sign",
 )
 def sign_of_the_score() -> str:
     """The line on which the score is zero is often drawn as the boundary. It is that only for equal priors."""
     model, rows, labels = _fit("unbalanced")
     by_sign, predicted = model.classes[(model.scores(rows)[:, 0] > 0).astype(int)], model.predict(rows)
     return (
-        f"The unbalanced groups divide at the score {model.cutoffs().bayes:.3f}, and {(by_sign != predicted).sum()} "
-        f"rows lie between that and zero. The sign misplaces {(by_sign != labels).sum()} rows, and the boundary "
+        f"The unbalanced groups divide {abs(model.cutoffs().bayes):.3f} away from a score of zero, "
+        f"and {(by_sign != predicted).sum()} "
+        f"rows lie between the two. The sign misplaces {(by_sign != labels).sum()} rows, and the boundary "
         f"{(predicted != labels).sum()}."
     )
 
@@ -120,6 +141,7 @@ def sign_of_the_score() -> str:
     r"(z(x) - z_1)^2 < (z(x) - z_2)^2 \iff P_1 > P_2",
     centring.SCORE_AXIS,
     correction=centring.nearer_centroid,
+    case=f"{_RARE_FIRST}; x = 1/2",
     title="Classifying by the nearer centroid",
 )
 def nearest_centroid_rule() -> str:
@@ -133,6 +155,7 @@ def nearest_centroid_rule() -> str:
     rf"A \ne I \implies {invariance.MAPPED_DISTANCE} \ne D_g(x)",
     invariance.MAPPED_CASE.extended(about=[mahalanobis]),
     correction=invariance.affine_invariance,
+    case="p = 1; G = 1; S = 1; m_1 = 0; x = 1; A = 2; a = 0",
     title="Variables must be standardised",
 )
 def standardising_matters() -> str:
@@ -155,6 +178,8 @@ def standardising_matters() -> str:
         r"assume \sum_{g=1}^G \pi_g u_g v_g = 0",
     ],
     correction=eigenproblem.uncorrelated_overall,
+    case=r"G = 3; \pi_1 = 1/3; \pi_2 = 1/3; \pi_3 = 1/3; "
+    "u_1 = -1; u_2 = 0; u_3 = 1; v_1 = 1; v_2 = -2; v_3 = 1",
     title="Uncorrelated, so independent",
 )
 def uncorrelated_so_independent() -> str:
@@ -176,6 +201,7 @@ def uncorrelated_so_independent() -> str:
     "w^T M^{-1} w = u^T A^{-1} u",
     tools.partitioned_distance.setting.extended("assume v = 0"),
     correction=tools.partitioned_distance,
+    case="q = 1; r = 1; A = 1; C = 1; D = 2; u = 1",
     title="Judging variables one at a time",
 )
 def one_variable_at_a_time() -> str:

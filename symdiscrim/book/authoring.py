@@ -118,6 +118,7 @@ class Mistake:
     meaning: str
     statement: str
     setting: Setting
+    case: tuple[str, ...]  # equations that fix each name, at a counterexample small enough to check by hand
     correction: Theorem | str  # or a claim in the same context
     effect: Callable[[], str]
 
@@ -168,11 +169,12 @@ def agreement(
 
 
 def mistake(
-    statement: str, context: Setting | Sequence[str] = (), *, correction: Theorem | str, title: str = ""
+    statement: str, context: Setting | Sequence[str] = (), *, case: str = "", correction: Theorem | str, title: str = ""
 ) -> Callable[[Callable[[], str]], Mistake]:
     """Turn a function that measures the effect of a false formula into an entry of the chapter of mistakes."""
 
     def decorate(effect: Callable[[], str]) -> Mistake:
-        return Mistake(*_described(effect, title), statement, _setting(context), correction, effect)
+        equations = tuple(filter(None, map(str.strip, case.split(";"))))
+        return Mistake(*_described(effect, title), statement, _setting(context), equations, correction, effect)
 
     return decorate

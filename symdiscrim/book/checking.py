@@ -9,12 +9,13 @@ from typing import Any
 from ..notation import NotationError, read
 from ..terms import ShapeError
 from ..verdicts import Status, Verdict, decide, worst
-from .authoring import Mistake, Theorem
+from .authoring import Mistake, Setting, Theorem
 from .reading import read_theorem
 from .settings import MalformedProof, read_setting, used_by
 
 # Budgets are counted, so this only stops a runaway; it is long so that a busy machine fails no theorem.
 _SECONDS = 120
+_SIZES = ("p =", "q =", "r =", "G =")
 
 
 class NotProved(Exception):
@@ -89,11 +90,13 @@ def check_theorem(theorem: Theorem) -> Checked:
 
 @cache
 def check_mistake(mistake: Mistake) -> tuple[Verdict, Verdict]:
-    """The verdicts on a false formula and on its correction."""
+    """The verdicts on a false formula, in the case that is printed, and on its correction."""
 
-    def verdict(claim: str) -> Verdict:
-        reading = read(claim, read_setting(mistake.setting))
+    def verdict(claim: str, setting: Setting) -> Verdict:
+        reading = read(claim, read_setting(setting))
         return decide(reading.term, used_by([reading.term], reading.context), _SECONDS)
 
+    fixed = [f"{'take' if equation.startswith(_SIZES) else 'assume'} {equation}" for equation in mistake.case]
     right = mistake.correction
-    return verdict(mistake.statement), verdict(right) if isinstance(right, str) else _check_statement(right)
+    corrected = verdict(right, mistake.setting) if isinstance(right, str) else _check_statement(right)
+    return verdict(mistake.statement, mistake.setting.extended(*fixed)), corrected

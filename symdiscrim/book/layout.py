@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ..notation import context_lines, read, read_claim, read_name
+from ..notation import context_lines, read, read_claim
 from ..terms import Context, Definition, Op, Term
 from ..verdicts import Status, Verdict
 from . import wording
@@ -143,7 +143,7 @@ class Layout:
         yield from _paragraphs(show, mistake.meaning)
         yield from self._setting(show, set(), "The false claim is")
         yield Chain(show(reading.term), skipped=True)
-        yield from _counterexample(show, refutation)
+        yield from _counterexample(show, mistake.case, refutation)
         yield Paragraph((Emphasis("Effect."), " ", mistake.effect()))
         if isinstance(mistake.correction, str):
             yield Paragraph((Emphasis("Correction."),))
@@ -174,15 +174,10 @@ def _conditions(show: Printer, derivation: Derivation) -> Iterator[Block]:
         yield Paragraph(("provided that ", *wording.listed(items), "."))
 
 
-def _counterexample(show: Printer, verdict: Verdict) -> Iterator[Block]:
-    extras = verdict.witness or {}
-    values = {**(verdict.counterexample or {}), **extras.get("irrational", {}), **extras.get("indices", {})}
-    used = {read_name(name).stem for name in show.context.declarations} | set(extras.get("indices", {}))
-    items = [
-        f"{show.formula(name).latex} = {_value(value)}"
-        for name, value in values.items()
-        if name not in verdict.unused and read_name(name).stem in used
-    ]
+def _counterexample(show: Printer, case: Sequence[str], verdict: Verdict) -> Iterator[Block]:
+    equations = [equation.partition("=") for equation in case]
+    items = [f"{show.formula(name).latex} ={value}" for name, _, value in equations]
+    items += [f"{index} = {value}" for index, value in (verdict.witness or {}).get("indices", {}).items()]
     opening: list[Span] = [Emphasis("Counterexample.")]
     if items:
         yield Paragraph((*opening, " Take"))

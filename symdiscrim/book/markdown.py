@@ -29,7 +29,8 @@ def _block(block: Block) -> str:
     if isinstance(block, Subheading):
         return f"### {escape.markdown(block.title)}"
     if isinstance(block, Paragraph):
-        return ("".join(map(_span, block.spans)) + " ∎" * block.ends_proof).strip()
+        text = ("".join(map(_span, block.spans)) + " ∎" * block.ends_proof).strip()
+        return re.sub(r"^<!-- skip --> ", "<!-- skip -->\n\n", text)  # a line that opens with a comment is raw HTML
     if isinstance(block, Comments):
         return f"<!-- {block.lines[0]} -->" if len(block.lines) == 1 else "\n".join(["<!--", *block.lines, "-->"])
     if isinstance(block, Chain):

@@ -47,8 +47,7 @@ def _take(context: Context, equation: str) -> Context:
             return item
         return body if is_size else definition.call(item.args[2:])
 
-    changed = _mapped(context, symbol.data, lambda term: rewrite(term, change))
-    return changed if is_size else changed.define(definition)
+    return _mapped(context, symbol.data, lambda term: rewrite(term, change)).define(definition)
 
 
 def _mapped(context: Context, without: str, change: Callable[[Term], Term]) -> Context:

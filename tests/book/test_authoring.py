@@ -102,6 +102,11 @@ def test_take_fixes_a_symbol_inside_a_catalog_formula():
     assert check_theorem(wrong_shape).status == "invalid"
 
 
+def test_a_size_that_is_taken_keeps_its_value_in_later_lines():
+    context = ["let a_g: real for g in 1..G", "take G = 2"]
+    assert check_theorem(written(r"\sum_{g=1}^G a_g = a_1 + a_2", "G", "= 2", context=context)).proved
+
+
 def test_words_stay_words_in_every_format():
     own = square()
     assert r"50\% \textless{}i" in render(own, "tex")

@@ -1,5 +1,6 @@
 """The book itself: every theorem is proved, and speaks of the formulas that are run."""
 
+import re
 from dataclasses import replace
 
 import pytest
@@ -10,6 +11,7 @@ from symdiscrim.book.checking import check_mistake
 from symdiscrim.book.reading import read_theorem
 from symdiscrim.budget import Budget
 from symdiscrim.formulas import Basis, catalog, obligation
+from symdiscrim.notation import read_name
 from symdiscrim.refute import Refuter
 from symdiscrim.terms import Op
 from symdiscrim.verdicts import decide
@@ -86,6 +88,14 @@ def test_a_mistake_is_refuted_and_its_correction_proved(item):
     assert item.name not in {theorem.name for theorem in theorems()}
 
 
+@by_name(mistakes())
+def test_the_printed_case_is_the_whole_counterexample(item):
+    refutation = check_mistake(item)[0]
+    hypotheses = [line.removeprefix("assume ") for line in item.setting.lines if re.match(r"assume \w =", line)]
+    fixed = [equation.partition(" =")[0] for equation in (*item.case, *hypotheses)]
+    assert {read_name(name) for name in refutation.counterexample} <= set(map(read_name, fixed))
+
+
 @pytest.mark.parametrize(
     ("name", "figures"),
     [
@@ -95,7 +105,7 @@ def test_a_mistake_is_refuted_and_its_correction_proved(item):
         ("eigenvalue_as_f", ["32.19", "2366.1"]),
         ("plain_mean_constant", ["5.060", "4.630"]),
         ("score_as_difference", ["1.890", "0.155"]),
-        ("sign_of_the_score", ["-0.786", "20 rows", "22 rows", " 6."]),
+        ("sign_of_the_score", ["0.786", "20 rows", "22 rows", " 6."]),
         ("nearest_centroid_rule", ["13 rows", " 6."]),
         ("wrong_count", ["2 of the 21"]),
     ],

@@ -50,8 +50,9 @@ class Planner:
         args = statement.args
         match statement.op:
             case Op.EQ:
-                calculation = self._equation(*args) or self._cleared(*args)
-                return calculation or self._equation(*args, cites=True) or self._outlined(statement)
+                left, right = args
+                calculation = self._equation(left, right) or self._cleared(left, right)
+                return calculation or self._equation(left, right, cites=True) or self._outlined(statement)
             case Op.AND:
                 return [part for item in args for part in (f"For {_math(item)}:", *self._part_of(item))]
             case Op.IMPLIES:
@@ -91,8 +92,8 @@ class Planner:
         on_left = [None, *[item for item in inverted if item.shape[1] is left.shape[0]]]
         on_right = [None, *[item for item in inverted if item.shape[0] is left.shape[1]]]
         for before, after in sorted(product(on_left[:3], on_right[:3]), key=lambda pair: -pair.count(None))[1:]:
-            sides = [build.mul(*filter(None, (before, side, after))) for side in (left, right)]
-            if parts := self._equation(*sides):
+            first, second = (build.mul(*filter(None, (before, side, after))) for side in (left, right))
+            if parts := self._equation(first, second):
                 factors = [
                     f"on the {side} by {_math(item)}" for side, item in (("left", before), ("right", after)) if item
                 ]
@@ -120,7 +121,7 @@ class Planner:
         known = dict(outline.facts())
         if statement in known:
             return [(Link(statement, (known[statement],)),)]
-        facts: list[Part] = [
+        facts = [
             (Link(fact, (reason,)),)
             for fact, reason in [*self._multiplied_hypotheses(statement), *known.items()]
             if size(fact) <= _MAX_SIZE and self.proof_of(fact)
