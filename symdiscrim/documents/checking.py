@@ -55,7 +55,7 @@ def read_paths(
 def _judge(
     documents: Sequence[Document], report: Report, timeout: float, progress: Callable[[int, int], None] | None
 ) -> Report:
-    judges = [Judge(document, report, timeout) for document in documents]
+    judges = [Judge(part, report, timeout) for document in documents for part in document.parts()]
     total, done = sum(bool(line.chain.signs) for judge in judges for line in judge.page.lines), count(1)
     for judge in judges:
         judge.run(lambda: progress(next(done), total) if progress else None)

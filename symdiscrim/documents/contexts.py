@@ -73,6 +73,7 @@ def inferred_context(document: Document, timeout: float = 10) -> list[Guess]:
     Once its names are declared, a condition would be read as a claim. So each relation that the guesses would turn
     into an alarm gets a `given` line: first the conditions, and then whatever does not follow from them.
     """
+    document = document.parts()[0]  # a reset would clear whatever the file says
     first = _judged(document, [], timeout)
     draft = _Draft(first)
     for (line, link), outcome in first.outcomes.items():

@@ -35,7 +35,7 @@ _SUM_FOR_SIGMA = re.compile(r"\\sum(?:_\w|_\{\w+\})?\^\{-1\}")
 
 
 class Judge:
-    """`bare` says that the document is one claim, given on its own."""
+    """`document` has no `reset` line. `bare` says that it is one claim, given on its own."""
 
     def __init__(self, document: Document, report: Report, timeout: float, bare: bool = False) -> None:
         self.document, self.report, self.timeout, self.bare = document, report, timeout, bare
@@ -47,7 +47,6 @@ class Judge:
         self._warnings = list(document.notices)
         self._offered: Sequence[Any] = ()  # theorems, for the next formula
         self._lemmas: Sequence[Any] = ()  # and for this one
-        self._unknown: set[str] = set()
 
     @property
     def inference(self) -> Inference:
@@ -97,9 +96,7 @@ class Judge:
         text, place = item.content.text, self.document.place(item.content)
         keyword, *words = text.split()
         try:
-            if text == "reset":
-                self.declared, self._examples = Declared(self.timeout), None
-            elif keyword == "by":
+            if keyword == "by":
                 self._offer(" ".join(words), place)
             elif (keyword, words) == ("use", ["discriminant"]):
                 self.declared.use_standard_notation()
@@ -197,10 +194,10 @@ class Judge:
         if _SUM_FOR_SIGMA.search(tidy(text)):
             return Verdict(Status.INVALID, r"\sum is the sign of a sum, and has no inverse; the letter is \Sigma", text)
         unknown = unknown_commands(text)
-        for macro in sorted(set(unknown) - self._unknown):
+        for macro in sorted(set(unknown) - self.document.unknown):
             message = f"the macro {macro} is not defined, so its formulas are passed over; give its file with --macros"
             self._warnings.append(Notice(self.page.place(line, link), "macro", message))
-            self._unknown.add(macro)
+            self.document.unknown.add(macro)
         if unknown:
             return Passed("unsupported", f"{unknown[0]} is not defined")
         return None if all(line.chain.sides[link : link + 2]) else Passed("unsupported", "one side is missing")

@@ -91,6 +91,9 @@ def test_a_clash_cites_both_lines_and_blames_neither():
         r"$$q = \|P x\|^2 = x^T P^T P x = x^T P x$$",
         r"$$\nabla_w \frac{w^T S_B w}{w^T S_W w} = (w^T S_W w) S_B w - (w^T S_B w) S_W w = 0$$",
         r"$\mu_1 = \begin{pmatrix} c \\ 0 \end{pmatrix}$, then $\mu_1 = \begin{pmatrix} c \\ c \end{pmatrix}$",
+        SCORE + r" Assign if $w^T x + b > \log\frac{\pi_2}{\pi_1}$, where $w = \Sigma^{-1}(\mu_1-\mu_2)$"
+        r" and $b = -\frac12 w^T(\mu_1+\mu_2)$.",
+        r"$S_B = (m_1-m_2)(m_1-m_2)^T$ and $S_B = \frac{n_1 n_2}{n_1+n_2}(m_1-m_2)(m_1-m_2)^T$",
         r"It is tempting to write $(A B)^T = A^T B^T$.",
         r"$(x-\mu)\Sigma^{-1}(x-\mu)^T = x\Sigma^{-1}x^T - 2x\Sigma^{-1}\mu^T + \mu\Sigma^{-1}\mu^T$",
         SCORE + r" With equal priors the boundary is $(\mu_1-\mu_2)^T\Sigma^{-1}(x - \frac12(\mu_1+\mu_2)) = 0$.",

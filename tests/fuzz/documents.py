@@ -42,7 +42,8 @@ def try_text(text, suffix, judge):
             assert 1 <= place.column <= len(place.text) + 1
     if judge:
         report = Report()
-        Judge(document, report, timeout=1).run()
+        for part in document.parts():
+            Judge(part, report, timeout=1).run()
         assert not [item.verdict for item in report.results if BUG in item.verdict.message]
 
 

@@ -59,6 +59,8 @@ def second_formula(link: Link, naming: Naming, trial: Trial) -> Outcome:
         return Passed("definition", f"it replaces the formula of {where}")
     message = f"this formula for {naming.head} disagrees with that of {where}, which was taken as its definition"
     quiet = left != right or link.is_excused(trial) or link.standards.is_faulted(naming)
+    if not quiet and (earlier.line.section != line.section or _is_multiple(link.inquiry, trial)):
+        quiet = not link.inquiry.near_miss(trial)  # another section may have another convention, such as a divisor
     return link.undecided(message, trial) if quiet else link.clash(message, trial)
 
 

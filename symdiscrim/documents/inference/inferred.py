@@ -35,8 +35,7 @@ class Inference:
         question = question_of(line.sides[number], chain.sign(number), line.sides[number + 1], chain.link(number))
         if before and chain.arrow_sign == "\\iff" and len(before.sides) == len(line.sides) == 2 and not line.namings:
             question = Question((before.relation(0), line.relation(0)), "\\iff")
-        premises = [premise for premise in self.premises[-100:] if premise.line.epoch == line.epoch]
-        return Link(self.standards, base, line, number, question, premises, self.timeout, lemmas, self.bare)
+        return Link(self.standards, base, line, number, question, self.premises, self.timeout, lemmas, self.bare)
 
     def follows_from_figures(self, line: Line, number: int) -> bool:
         outcome = with_values(self._link(line, number, Context()))
@@ -99,7 +98,8 @@ def _definition(link: Link) -> Outcome:
 def _claim(link: Link, renames: Naming | None = None) -> Outcome:
     """`renames` is this link as a definition, if it gives a second formula for a name."""
     inquiry = link.inquiry
-    planner = inquiry.planner()
+    planner, imposed = inquiry.planner(), link.looks_imposed and not renames
+    inquiry.brief = imposed and not link.is_rearrangement
     if trial := inquiry.first(planner):
         return Passed("condition") if _is_granted(link, trial) else link.accepted(trial)
     if worked := with_values(link):
@@ -109,7 +109,6 @@ def _claim(link: Link, renames: Naming | None = None) -> Outcome:
         outcome = blame.unread(link)
         defines = renames or (link.may_define and not isinstance(inquiry.obstacle, IllShaped))
         return Passed("definition") if defines and isinstance(outcome, Passed) else outcome
-    imposed = link.looks_imposed and not renames
     may_follow = not imposed or link.line.chain.arrow or link.follows_a_condition or link.is_rearrangement
     if trial := (link.derived() if may_follow else None) or (None if imposed else inquiry.first(planner, rivals=True)):
         special = [(premise.line, premise.link) for premise in trial.premises if premise.is_special_case]

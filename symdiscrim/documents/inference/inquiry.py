@@ -83,6 +83,7 @@ class Inquiry:
         self.vocabulary = page.vocabulary
         self.budget = Budget(seconds=timeout)
         self.timeout = timeout
+        self.brief = False  # spend no long search on it, since it is most likely a condition
         self.trials: list[Trial] = []
         self.error: NotationError | None = None
         self._unread_name = ""
@@ -157,8 +158,8 @@ class Inquiry:
     def _verdict(self, statements: list[Statement], setting: Setting, derived: bool) -> Verdict | None:
         """Points that satisfy a premise are few and special, so a derived row counts only if it is proved."""
         for statement in self._standing(statements, {}):
-            if derived and not self._is_proved(statement):
-                return Verdict(Status.UNDECIDED, "it was not shown to follow from the rows above")
+            if (derived or self.brief) and not self._is_proved(statement):
+                return Verdict(Status.UNDECIDED, "it was not shown to hold")
             verdict = self.decided(statement, setting)
             if verdict.status is not Status.REFUTED:
                 return verdict

@@ -62,12 +62,11 @@ class Side:
 
 @dataclass(eq=False)
 class Line:
-    """A chain in its setting. `position` counts chains, and `epoch` the `reset` lines above it."""
+    """A chain in its setting. `position` counts chains."""
 
     chain: Chain
     passage: Passage
     position: int
-    epoch: int
     sentence: str  # the sentence that leads up to it
     gap: str  # the prose between it and the chain before
     skipped: bool
@@ -78,8 +77,8 @@ class Line:
         return f"{self.sides[link].text} {self.chain.sign(link)} {self.sides[link + 1].text}"
 
     @property
-    def section(self) -> tuple[int, int]:
-        return self.epoch, self.passage.formula.section
+    def section(self) -> int:
+        return self.passage.formula.section
 
     @property
     def prose(self) -> str:
@@ -154,11 +153,10 @@ class Page:
         self.unusable.update(naming for naming in line.namings if naming.body in later and not naming.is_first)
 
     def _set_out(self) -> Iterator[ContextLine | Line]:
-        position, epoch, skip, sentence = 0, 0, False, ""
+        position, skip, sentence = 0, False, ""
         previous: Line | None = None
         for item in self.document.items:
             if isinstance(item, ContextLine):
-                epoch += item.content.text == "reset"
                 skip |= item.content.text == "skip"
                 yield item
                 continue
@@ -172,7 +170,7 @@ class Page:
                 if not chain.sides[0] and previous and _continues(previous, item):
                     chain.sides[0] = previous.chain.sides[-1]
                     chain.continued = True
-                previous = Line(chain, item, position, epoch, f"{sentence} {chain.lead}", gap, skip)
+                previous = Line(chain, item, position, f"{sentence} {chain.lead}", gap, skip)
                 position += 1
                 yield previous
             skip &= not item.is_display and not any(chain.signs for chain in item.chains)
@@ -377,10 +375,7 @@ class Page:
         near = [
             naming
             for naming in known[max(at - 4 * _NEAREST, 0) : at + 4 * _NEAREST]
-            if naming.line
-            and (naming.line is not line or naming.is_caption)
-            and naming.line.epoch == line.epoch
-            and naming not in self.unusable
+            if naming.line and (naming.line is not line or naming.is_caption) and naming not in self.unusable
         ]
         above = [naming for naming in near if _position(naming) <= line.position]
         above.sort(key=lambda naming: -_position(naming))

@@ -42,7 +42,7 @@ class Setting:
     sources: tuple[Name | Naming | None, ...]
     shapes: Mapping[Name, Shape]
     opaque: bool  # it treats a function or probability that the page never gives as an unknown number
-    shaky: bool  # it rests on a guess about what is random, or about the range of a bare sum
+    shaky: bool  # it rests on a guess about what is random, the range of a bare sum, or which is the class size
 
 
 class _Base:
@@ -249,7 +249,8 @@ class Stage:
         found = readings(text, context, index_letters=self.vocabulary.indices)
         opaque = any(letter_of(key).startswith("\\text") or key in self.calls for key in shapes)
         bare_sum = self.by_class and any(not head.high for text in self.texts for head in binders(text))
-        shaky = self.random or bare_sum or (self.by_class and bool(self.planner.base.definitions))
+        two_sizes = len({key.stem for key in shapes if key.sub and self.vocabulary.is_count(key)}) > 1
+        shaky = self.random or bare_sum or two_sizes or (self.by_class and bool(self.planner.base.definitions))
         return Setting(self.plan, text, context, found, tuple(lines), tuple(sources), shapes, opaque, shaky)
 
     def settle(self) -> Setting:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..results import Notice, Place
@@ -43,6 +43,17 @@ class Document:
     notices: list[Notice] = field(default_factory=list)
     inputs: list[Path] = field(default_factory=list)
     runaway: set[str] = field(default_factory=set)  # macros that do not stop expanding
+    unknown: set[str] = field(default_factory=set)  # undefined macros that have been reported
+
+    def parts(self) -> list[Document]:
+        """The stretches between `reset` lines. Each starts afresh, and only the first has the reader's notices."""
+        parts = [replace(self, items=[])]
+        for item in self.items:
+            if isinstance(item, ContextLine) and item.content.text == "reset":
+                parts.append(replace(self, items=[], notices=[]))
+            else:
+                parts[-1].items.append(item)
+        return parts
 
     def place(self, *parts: Located) -> Place:
         """Where the first part starts, as wide as the parts run on that line."""

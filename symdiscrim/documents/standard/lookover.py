@@ -67,11 +67,12 @@ class Lookover:
         return repair and f"ill-shaped: {error.message}; it would be well-shaped as {repair}"
 
     def normal_difference(self, term: Term) -> str | None:
-        dimension = self.vocabulary.stated_dimension
+        stated = self.vocabulary.stated_dimension
+        other_counts = self.vocabulary.counts - {stated} if stated else set()
         if any(item.op is Op.EXP for item in term.walk()):
-            return normal_forms.exponential_difference(term, self.role, dimension)
+            return normal_forms.exponential_difference(term, self.role, other_counts)
         form = normal_forms.normal_form(expand(term), self.role)
-        return normal_forms.difference(form) or normal_forms.circle_difference(form, dimension)
+        return normal_forms.difference(form) or normal_forms.circle_difference(form, other_counts)
 
     def section_above(self, line: Line, beyond: int = 0) -> list[Line]:
         near = self.page.lines[max(line.position - NEARBY, 0) : line.position + 1 + beyond]

@@ -7,7 +7,7 @@ the coefficients of its own terms together, whatever the overall scale or sign.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from fractions import Fraction
 
@@ -224,8 +224,8 @@ def _volume_difference(form: NormalForm) -> str | None:
     return None
 
 
-def circle_difference(form: NormalForm, dimension: str) -> str | None:
-    """How the power of 2π departs from a normal density's. `dimension` is the size of x, if the page has stated it."""
+def circle_difference(form: NormalForm, other_counts: Collection[str]) -> str | None:
+    """How the power of 2π departs from a normal density's. `other_counts` are known not to be the size of x."""
     if len(form.slopes) != 1 or len(form.circles) != 1 or form.is_foreign:
         return None
     [((_, spread), slope)], [(count, found)] = form.slopes.items(), form.circles.items()
@@ -235,13 +235,13 @@ def circle_difference(form: NormalForm, dimension: str) -> str | None:
     elif count is None:
         right = power in (-1, Fraction(-3, 2)) or spread.shape[0].op is Op.NUMBER  # two or three dimensions
     else:
-        right = power == Fraction(-1, 2) and dimension in ("", repr(count))
-    size = "1" if spread.is_scalar else dimension or (repr(count) if count else repr(spread.shape[0]))
+        right = power == Fraction(-1, 2) and repr(count) not in other_counts
+    size = "1" if spread.is_scalar else repr(spread.shape[0])
     written = f"{power}" if count is None else f"{power} · {count!r}"
     return None if right else f"2π has the exponent {written}, where the normal density has -{size}/2"
 
 
-def exponential_difference(term: Term, roles: Roles, dimension: str) -> str | None:
+def exponential_difference(term: Term, roles: Roles, other_counts: Collection[str]) -> str | None:
     """How a product with an exponential in it departs from a normal density, or a multiple of one."""
     for item in term.walk():
         form = normal_form(expand(item.args[0]), roles) if item.op is Op.EXP else NormalForm()
@@ -261,4 +261,4 @@ def exponential_difference(term: Term, roles: Roles, dimension: str) -> str | No
     ):
         name = f"{shown(spread)}^2" if spread.is_scalar else shown(build.det(spread))
         return f"{name} has the exponent {power}, where the normal density has -1/2"
-    return circle_difference(form, dimension)
+    return circle_difference(form, other_counts)

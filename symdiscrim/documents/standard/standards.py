@@ -9,9 +9,10 @@ from itertools import islice
 from ...budget import OutOfBudget
 from ...notation import IllShaped, NotationError, outline
 from ...notation.outline import Summand
-from ...terms import Context, Op, ShapeError, Term
+from ...terms import Context, Op, ShapeError
 from ..names.mentions import mentions
 from ..names.page import Line, Naming, Page, Side
+from ..names.probabilities import LIKELIHOOD
 from ..names.questions import best_argument
 from ..names.setting import BadDefinition, shape_of
 from ..names.vocabulary import SCALAR, Role
@@ -69,18 +70,33 @@ class Standards:
         if self.is_sound(naming, base) and not in_one_dimension and all(len(size) == 1 for size in shape_of(body)):
             self.page.shapes[naming] = shape_of(body)
         if naming.is_first and body.is_scalar and not naming.is_function:
-            for form in islice(self._linear_forms(naming, line), 1):
-                rule = look.read(line, base, f"{form}({naming.body})")[0]
-                self._look_over_boundary(line, naming.link, rule, "as the constant of a linear rule: ")
+            self._look_over_intercept(naming, line, base)
 
-    def _linear_forms(self, naming: Naming, line: Line) -> Iterator[str]:
-        """`w^T x +` or `w^T x -`, for each formula nearby that adds the name to such a term or compares the two."""
+    def _look_over_intercept(self, naming: Naming, line: Line, base: Context) -> None:
+        look, forms = self.look, list(islice(self._linear_forms(naming, line), 6))
+        if not forms:
+            return
+        rule = look.read(line, base, f"{forms[0][0]}({naming.body})")[0]
+        if message := look.normal_difference(rule):
+            look.warn(line, naming.link, f"as the constant of a linear rule: {message}")
+        elif all(self._is_whole_rule(text) for _, text in forms):
+            look.warn(line, naming.link, look.lost_priors(line, naming.link, rule))
+
+    def _is_whole_rule(self, text: str) -> bool:
+        """Whether a linear form is the whole log odds or boundary: no likelihood ratio, and no threshold beside it."""
+        others = [
+            item for item in mentions(text) if not item.arguments and self.look.role_of(item.name) is not Role.POINT
+        ]
+        return len(others) <= 2 and LIKELIHOOD not in text and "f_" not in text
+
+    def _linear_forms(self, naming: Naming, line: Line) -> Iterator[tuple[str, str]]:
+        """`w^T x +` or `w^T x -`, with each relation nearby that adds the name to such a term or compares the two."""
         near = self.page.lines[max(line.position - NEARBY, 0) : line.position + NEARBY]
         for other in sorted(near, key=lambda other: abs(other.position - line.position)):
             for link in range(max(len(other.sides) - 1, 1)):
                 text = "=".join(side.text for side in other.sides[link : link + 2])
                 if naming.name in [self.vocabulary.exact(mention.name) for mention in mentions(text)]:
-                    yield from self._linear_terms(naming, text)
+                    yield from ((term, text) for term in self._linear_terms(naming, text))
 
     def _linear_terms(self, naming: Naming, text: str) -> Iterator[str]:
         def is_minus(summand: Summand) -> bool:
@@ -97,10 +113,6 @@ class Standards:
             if is_linear and (own[0].side is None) == (summand.side is None):
                 opposite = (is_minus(summand) != is_minus(own[0])) != (summand.side != own[0].side)
                 yield text[slice(*summand.span)] + ("-" if opposite else "+")
-
-    def _look_over_boundary(self, line: Line, link: int, term: Term, preface: str = "") -> None:
-        message = self.look.normal_difference(term)
-        self.look.warn(line, link, preface + message if message else self.look.lost_priors(line, link, term))
 
     def look_over_value(self, line: Line, base: Context) -> None:
         """A display with no relation, such as a density or a score to maximise."""
@@ -134,4 +146,4 @@ class Standards:
                 look.warn(line, link, look.ill_shaped(line, base, f"{left} {line.chain.sign(link)} {right}", error))
                 return
             if term.is_scalar:
-                self._look_over_boundary(line, link, term)
+                look.warn(line, link, look.normal_difference(term) or look.lost_priors(line, link, term))
