@@ -363,6 +363,14 @@ def sum_linear(term: Term) -> Instance:
 
 
 @axiom()
+def sum_factors(left: Term, term: Term, right: Term) -> Instance:
+    """L (Σ Aⱼ) R = Σ L Aⱼ R."""
+    index, low, high, body = _parts(term, Op.SUM)
+    _need(index not in left.free_indices | right.free_indices)
+    return [eq(mul(left, term, right), build.summation(index, low, high, mul(left, body, right)))]
+
+
+@axiom()
 def sum_swap(term: Term) -> Instance:
     """Σᵢ Σⱼ aᵢⱼ = Σⱼ Σᵢ aᵢⱼ, where neither range depends on the other index."""
     i, low, high, inner = _parts(term, Op.SUM)

@@ -196,8 +196,14 @@ def _traces(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]
 def _determinants(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
     """The determinant grows with the Loewner order."""
     algebra = prover.algebra
-    inner = [x for atom in atoms_of(prover, goal) for x in subterms(atom) if x.op is Op.DET and not x.free_indices]
-    matrices = [algebra.normal(atom.args[0]) for atom in sorted(set(inner), key=prover.field.position.__getitem__)][:4]
+    inner = [x for atom in atoms_of(prover, goal) for x in atom.walk() if x.op is Op.DET and not x.free_indices]
+    matrices = [algebra.normal(atom.args[0]) for atom in dict.fromkeys(inner)][:4]
+    if any(x.op is Op.EXP for x in atoms_of(prover, goal)):
+        for a, b in [(a, b) for a, b in permutations(matrices, 2) if a.shape == b.shape and len(a.terms) <= len(b.terms)]:
+            if step := library.use(prover, "mean_of_eigenvalues", prover.term(a), prover.term(b)):
+                completion.simplify(prover, step.form)
+                yield from hypotheses.of_step(prover, goal, step, depth)
+    matrices += [Form(m.shape, {(): m.terms[()]}) for m in matrices if () in m.terms][:1]
     for large, small in permutations(matrices, 2) if depth > 1 else ():
         if large.shape == small.shape and large.terms.keys() & small.terms.keys() | {len(large.terms) == len(small.terms) == 1} - {False}:
             word = next(iter(large.terms.keys() & small.terms.keys()), None)

@@ -129,6 +129,8 @@ def _root(prover: Prover, item: Term) -> None:
             if root_is(prover, item, guess.scaled(prover.algebra.value(build.sqrt(prover.term(c))))):
                 return
     prover.add(prover.axiom("root", item))
+    if item.shape[0] in prover.algebra.partitions:
+        prover.add(prover.axiom("root_nonneg", item.args[0]))
 
 
 def root_is(prover: Prover, root: Term, guess: Form) -> bool:

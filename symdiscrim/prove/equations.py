@@ -9,7 +9,7 @@ from ..kernel.field import UNITY, Ratio, constant
 from ..kernel.signs import PSD
 from ..kernel.words import Form, Word, is_square, monomial, scalar
 from ..terms import ONE, Op, Term, build
-from . import completion, definitions, determinants, inverses, nonzero, positivity, ranges, squares
+from . import completion, definitions, determinants, hypotheses, inverses, nonzero, positivity, ranges, squares
 from .forms import base_letter, is_inverse, is_root, is_scalar, items_of, joint, negated
 from .order import sandwich
 from .prover import Prover
@@ -17,6 +17,20 @@ from .rewriting import congruence, opposite_zero, reduce, trivially_zero
 from .steps import Step
 
 MAX_OVERLAPS = 60
+
+
+def by_uniqueness(prover: Prover, equation: Term) -> None:
+    """Where one side is a matrix root, see if the other is psd with the right square, before the root is defined."""
+    for side, other in (equation.args, equation.args[::-1]):
+        [word, *more] = [*prover.algebra.normal(side).terms, ()]
+        if len(word) == len(more) == 1 and is_root(word[0]) and word[0] not in prover.seen:
+            guess = prover.algebra.normal(other).scaled(UNITY / prover.algebra.normal(side).terms[word])
+            if word[0] not in items_of(prover, guess) and nonzero.establish(prover, prover.algebra.normal(side).terms[word], 0):
+                with prover.limit(5000):
+                    completion.simplify(prover, guess)
+                    completion.complete(prover)
+                    if definitions.root_is(prover, word[0], guess):
+                        prover.seen[word[0]] = None
 
 
 def zero(prover: Prover, form: Form, thorough: bool = True) -> Step | None:
@@ -67,6 +81,7 @@ def words_of(prover: Prover, form: Form) -> list[Word]:
 
 
 def _signs(prover: Prover, residue: Form) -> None:
+    hypotheses.expand_blocks(prover)
     for item in list(prover.seen):
         splits = item.op in (Op.LOG, Op.ABS, Op.PRODUCT, Op.POWER) and item.is_scalar
         if splits and (item not in prover.atoms or prover.atoms[item].degree > 1) and prover.once("refine", item, len(prover.facts)):

@@ -102,6 +102,7 @@ def expand_blocks(prover: Prover) -> None:
     for fact in list(prover.given):
         if not fact.states & ~PSD and prover.once("blocks", fact) and (found := inverses.as_blocks(prover, fact.form)):
             parts, blocks = found
+            prover.add(prover.axiom("det_positive" if fact.strict else "det_nonneg", prover.term(fact.form), needs=[fact]))
             for i, j in [(i, i) for i in range(len(parts))] + list(permutations(range(len(parts)), 2)):
                 outer = parts[i]
                 if i != j and inverses.invertible(prover, blocks[j][j]):

@@ -19,7 +19,8 @@ from .steps import Step
 THEOREMS = {
     "log_det_tangent": (["let M, N: spd(p)"], r"\log \det(M) - \log \det(N) \le \operatorname{tr}(N^{-1} M) - p"),
     "trace_dominates": (["let M: psd(p)", "let N: spd(p)"], r"M \preceq \operatorname{tr}(N^{-1} M) N"),
-    "det_monotone": (["let M, N: psd(p)", r"assume M \succeq N"], r"\det(M) \ge \det(N)"),
+    "mean_of_eigenvalues": (["let M, N: spd(p)"], r"\det(N^{-1} M)^{1/p} \le \operatorname{tr}(N^{-1} M) / p"),
+    "det_monotone": (["let M, N: psd(p)", r"assume M \succeq N"], r"\det(N) \le \det(M)"),
 }
 
 
@@ -39,7 +40,7 @@ def _stated(name: str) -> tuple[Term, Context]:
 def theorem(name: str) -> Lemma:
     from .searching import Search
 
-    certificate = Search(*_stated(name), Budget(steps=100_000), library=False).run()
+    certificate = Search(*_stated(name), Budget(steps=100_000), spectral=True).run()
     return Lemma(*_stated(name), certificate)
 
 

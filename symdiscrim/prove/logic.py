@@ -44,6 +44,7 @@ def prove(prover: Prover, statement: Term, depth: int | None = None) -> Step | N
     if states == NIL:
         if prover.assumed and prover.level:
             squares.vanish(prover, NOTHING)
+        equations.by_uniqueness(prover, statement)
         return equations.zero(prover, form)
     if states == NONZERO:
         if is_scalar(form) and nonzero.establish(prover, form.scalar, effort=2):

@@ -8,12 +8,12 @@ from ..kernel.calculus import elaborate
 from ..kernel.words import Form
 from ..terms import ONE, Declaration, Kind, Op, Term, build
 from . import completion, positivity
-from .forms import items_of
+from .forms import items_of, joint
 from .prover import Prover
 from .rewriting import reduce
 
 
-def _name(prover: Prover, value: Term, replaced: Term) -> Term:
+def _name(prover: Prover, value: Term, replaced: Term | None) -> Term:
     """Give a value a name, and rewrite one of its letters in terms of that."""
     algebra = prover.algebra
     new = build.symbol("N" + "'" * len(algebra.context.declarations), value.shape)
@@ -67,3 +67,13 @@ def name_scatters(prover: Prover, statement: Term) -> None:
             if (letter := _free_letter(prover, form, (Op.SUM,))) and (sign := positivity.nonneg(prover, prover.algebra.normal(value), 3)):
                 prover.add(sign)
                 _name(prover, value, letter)
+
+
+def name_products(prover: Prover) -> None:
+    """A psd product under a determinant, such as AᵀA, becomes a matrix that the spectral theorem applies to."""
+    for atom in [item for item in prover.seen if item.op is Op.DET and not item.free_indices]:
+        for word in reduce(prover, prover.algebra.normal(atom.args[0]))[0].terms:
+            if len(word) > 1 and not joint(word) and (sign := positivity.of_letters(prover, word, 0)):
+                if prover.once("name", word) and not any(x in prover.algebra.embeddings for x in word):
+                    prover.add(sign)
+                    _name(prover, build.mul(*word), None)

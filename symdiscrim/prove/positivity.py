@@ -42,6 +42,8 @@ def nonneg(prover: Prover, form: Form, depth: int) -> Step | None:
     try:
         simpler, gap = completion.simplify(prover, form) if depth else reduce(prover, form)
         step = _search(prover, simpler, depth)
+        if step is None and gap and size_of(form) <= 4 and (step := _term_by_term(prover, form, 0)):
+            gap = None  # reducing had hidden its shape
     finally:
         prover.busy.discard(tag)
     if step is None:
@@ -161,8 +163,10 @@ def _term_by_term(prover: Prover, form: Form, depth: int) -> Step | None:
             step = _atom(prover, atom, depth) if atom else None
         else:
             step = of_letters(prover, word, depth) if word else evident(prover, Form(form.shape, {(): UNITY}))
-        factor = step and nonneg(prover, scalar(c / step.form.terms[word]), depth if not is_scalar(form) else 0)
-        return scaled(prover, factor, step) if step and factor else None
+        if step is None or step.form.terms.keys() != {word}:
+            return None
+        factor = nonneg(prover, scalar(c / step.form.terms[word]), depth if not is_scalar(form) else 0)
+        return factor and scaled(prover, factor, step)
     total = None
     for part in sorted(parts, key=lambda part: next(iter(part.terms.values())).num.lead > 0):
         if not (step := nonneg(prover, part, 0)):

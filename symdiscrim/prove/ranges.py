@@ -28,7 +28,8 @@ def body_at(prover: Prover, letter: Term, index: Term) -> Form:
 def push_inside(prover: Prover, residue: Form, depth: int = 1) -> None:
     """A rule about a family applies once the letters beside a sum have been moved back under it."""
     algebra = prover.algebra
-    if not any(x.free_indices for lead in [*prover.rules, *[(a,) for a in prover.atoms]] for x in lead):
+    leads = [x for lead in prover.rules for x in lead] + list(prover.atoms)
+    if not any(x.free_indices for x in [*leads, *[x for x in prover.seen if x.op is Op.UNIT]]):
         return
     words: list[tuple[Word, bool]] = [(word, False) for word in residue.terms]
     words += [(algebra.closed[x], True) for x in equations.all_items(prover, residue) if x in algebra.closed]
@@ -48,6 +49,16 @@ def push_inside(prover: Prover, residue: Form, depth: int = 1) -> None:
                         push_inside(prover, body, depth - 1)
                         completion.absorb(prover)
                     _sum_reduced(prover, found[0], body)
+                    if any(x.op is Op.UNIT for x in subterms(letter)):
+                        _through_sum(prover, word, k, found[0], closed)
+
+
+def _through_sum(prover: Prover, word: Word, place: int, index: Term, closed: bool) -> None:
+    """Unit vectors that meet across the sign of a sum cancel only once they are both under it."""
+    before, after = (build.mul(*part) if part else ONE for part in (word[:place], word[place + 1 :]))
+    term = build.summation(*prover.branch.generic[index], prover.term(body_at(prover, word[place], index)))
+    step = prover.axiom("sum_factors", before, term, after)
+    prover.add(prover.traced(step) if closed and not is_scalar(step.form) else step)
 
 
 def offer(prover: Prover, name: str, *terms: Term, lead: Term | None = None) -> None:

@@ -115,6 +115,8 @@ def _reduce_atoms(prover: Prover, form: Form, parts: list[Part]) -> Form:
             continue
         terms = {}
         for word, c in form.terms.items():
+            if rule.degree > 1 and prover.field.atom(atom).num.divides(c.den) and not prover.states(scalar(rule.value)) & NIL:
+                c = c * prover.field.atom(atom) ** rule.degree / rule.value  # a root leaves the denominator
             below = _substituted(prover, c.den, atom, rule)
             if below != Ratio(c.den) and prover.states(scalar(below)) & NIL:
                 old = prover.step("evident", [], [], scalar(Ratio(c.den)), NONZERO)

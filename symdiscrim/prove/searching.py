@@ -45,7 +45,7 @@ class Search:
     lemmas: Sequence[Any] = ()
     steps: Sequence[Term] = ()
     witness: Term | None = None
-    library: bool = True
+    spectral: bool = False  # for the library's own theorems: go straight to the eigenvalues
 
     def run(self) -> dict[str, Any] | None:
         extras = [self.witness] if self.witness else []
@@ -78,7 +78,7 @@ class Search:
             yield list((found | numeric).values())
 
     def _attempt(self, partitions: Partitions, steps: Sequence[Term]) -> dict[str, Any] | None:
-        prover = Prover(Problem(self.statement, self.context, self.budget, partitions), self.library)
+        prover = Prover(Problem(self.statement, self.context, self.budget, partitions), not self.spectral)
         for ranges, fact in prover.problem.given:
             if ranges:
                 prover.general.append((ranges, fact))
@@ -133,6 +133,9 @@ class Search:
                 return logic.with_cases(prover, goal, splits)
             return None
 
+        if self.spectral:
+            prover.spectral = True
+            return spent(1, 0, 2)
         ordered = any(part.op in _ORDERS for part in goal.walk())
         if ordered:
             with prover.limit(self.budget.steps * 0.2):
@@ -155,6 +158,7 @@ class Search:
         with prover.limit(self.budget.steps * 0.2):
             naming.name_differences(prover, goal)
             naming.name_scatters(prover, self.statement)
+            naming.name_products(prover)
         prover.spectral = prover.gram = True
         prover.changed()
         if step := spent(0.6, 2, 2):

@@ -58,6 +58,8 @@ def _diagonalised(prover: Prover, goal: Term, w: Term, b: Term) -> Step | None:
             undo = build.mul(build.transpose(build.unit(size, index)), build.inverse(basis))
             step = prover.lazy_axiom("sandwich_positive", [column, fact.form, undo], [fact], step.form, POS)
         prover.add(step)
+        whole = sandwich(prover, algebra.normal(basis), fact)
+        prover.add(prover.lazy_axiom("definite", [whole.form], [whole], whole.form, POS) if fact.strict and len(fact.form.terms) == 1 else whole)
     for matrix, result in ((w, build.identity(size)), (b, values)):
         equation = build.relation(Op.EQ, build.mul(build.transpose(basis), matrix, basis), result)
         prover.branch.record(equation)

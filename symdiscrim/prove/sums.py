@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from ..kernel.field import UNITY, Ratio, constant
+from ..kernel.field import NOUGHT, UNITY, Ratio, constant
 from ..kernel.signs import NIL, POS, PSD
 from ..kernel.statements import against_zero
 from ..kernel.words import Form, Word, delta, scalar
@@ -18,6 +18,7 @@ from . import completion, definitions, hypotheses, positivity, ranges, squares
 from .forms import (
     atoms_of,
     base_letter,
+    factors_of,
     is_inverse,
     is_scalar,
     items_of,
@@ -25,7 +26,6 @@ from .forms import (
     of_word,
     opened,
     pieces,
-    subterms,
     unit_vector,
 )
 from .order import sandwich
@@ -221,21 +221,29 @@ def _by_entries(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.M
 
 
 def _leverage(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
-    """For yⱼᵀKyⱼ as written, with K the inverse of a scatter: the squares of the indicator of j less its projection."""
-    free = free_indices(prover, goal) & prover.problem.statement.free_indices
-    for term in prover.problem.statement.walk() if free and is_scalar(goal) else ():
-        if term.op is Op.MUL and term.is_scalar and not term.args[1].is_scalar and any(map(is_inverse, subterms(term))):
-            for at in sorted(free & term.args[1].free_indices, key=repr):
-                for limits in prover.problem.context.index_ranges(term.args[1]):
-                    if limits.value is at and (index := prover.generic(limits.low, limits.high, free)):
-                        hat = prover.algebra.value(build.mul(term.args[0], substitute(term.args[1], {at: index})))
-                        mean = UNITY / (prover.algebra.value(limits.high) - prover.algebra.value(limits.low) + UNITY)
-                        for scale in (UNITY, mean, UNITY / (UNITY / mean - UNITY)):
-                            if prover.states(scalar(Ratio(scale.den))) & NIL:
-                                continue
-                            for base in (scale * hat + mean, scale * hat):
-                                step = total(prover, index, sandwich(prover, scalar(prover.algebra.value(delta(index, at)) - base), None))
-                                completion.simplify(prover, step.form)
-                                yield from hypotheses.of_step(prover, goal, step, depth)
+    """For yᵀ(Σ uᵢuᵢᵀ)⁻¹y with y a combination of some uⱼ: the squared distance of its coefficients from their fit."""
+    algebra, statement = prover.algebra, prover.problem.statement
+    free = free_indices(prover, goal) & statement.free_indices
+    for term in statement.walk() if free and is_scalar(goal) else ():
+        *row, inverse, column = [ONE, ONE, *factors_of(term)]
+        scatters = [x for x in inverse.walk() if x.op is Op.SUM and x.args[3].op is Op.MUL and x.shape == inverse.shape]
+        if not (term.is_scalar and is_inverse(inverse) and scatters and column.free_indices and column.free_indices <= free):
+            continue
+        bound, low, high, body = scatters[0].args
+        if (index := prover.generic(low, high, free)) and factors_of(body)[0].shape == column.shape:
+            hat = algebra.value(build.mul(*row, inverse, substitute(factors_of(body)[0], {bound: index})))
+            shares = [(word[-1].args[-1], c) for word, c in algebra.normal(column).terms.items() if word[-1].free_indices]
+            chosen = sum([c * algebra.value(delta(index, at)) for at, c in shares if at in free], NOUGHT)
+            count = algebra.value(high) - algebra.value(low) + UNITY
+            mean = sum([c for _, c in shares], NOUGHT) / count
+            scale = _ratio(prover, scatters[0], inverse.args[0])
+            for base in [scale * hat + mean, scale * hat] if scale else ():
+                step = total(prover, index, sandwich(prover, scalar(chosen - base), None))
+                completion.simplify(prover, step.form)
+                yield from hypotheses.of_step(prover, goal, step, depth)
 
 
+def _ratio(prover: Prover, part: Term, whole: Term) -> Ratio | None:
+    """The multiple of a part that a matrix holds."""
+    (word, c), terms = next(iter(prover.algebra.normal(part).terms.items())), prover.algebra.normal(whole).terms
+    return terms[word] / c if word in terms and not prover.states(scalar(c)) & NIL else None

@@ -55,7 +55,7 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
         if item.op in (Op.SUM, Op.PRODUCT) and item.args[0] in incoming:
             bound, low, high, body = item.args
             other = fresh_index(bound, incoming | body.free_indices)
-            args = (other, visit(low), visit(high), visit(substitute(body, {bound: other})))
+            args: tuple[Term, ...] = (other, visit(low), visit(high), visit(substitute(body, {bound: other})))
         elif item.op is Op.DERIVATIVE:
             body, variable, at = item.args
             inner = {old: new for old, new in values.items() if old is not variable}
