@@ -23,6 +23,9 @@ _WIDTHS = {
     **dict.fromkeys(_LARGE | _WORDS, 1.8),
     **dict.fromkeys("()[],.'|", 0.4),
     **dict.fromkeys("WMm", 1.05),
+    r"\cdots": 1.4,
+    r"\ldots": 1.4,
+    r"\cdot": 0.8,
     r"\quad": 1.0,
     r"\qquad": 2.0,
 }

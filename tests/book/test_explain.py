@@ -38,6 +38,11 @@ def explained(name):
         ("matrix-hypotheses-15", ["hypothesis"]),
         ("matrix-hypotheses-05", ["Suppose that", "Conversely"]),
         ("matrix-inequalities-06", ["First the bound", "It is reached where"]),
+        ("fisher-01", ["Cauchy–Schwarz", "It is reached where"]),
+        ("matrix-inequalities-13", ["made of squares"]),
+        ("matrix-inverse-updates-20", ["Sherman–Morrison"]),
+        ("stepwise-05", ["Schur"]),
+        ("canonical-05", ["a hypothesis, times a vector"]),
         ("matrix-scalars-14", ["exponential of a sum"]),
         ("bayes-01", ["laws of logarithms"]),
         ("moments-05", ["moments"]),
@@ -48,9 +53,7 @@ def test_the_steps_are_named_as_a_textbook_would(name, words):
     assert [word for word in words if word not in text] == []
 
 
-@pytest.mark.parametrize(
-    "name", ["matrix-products-15", "matrix-inverse-updates-09", "matrix-inequalities-02", "bayes-04"]
-)
+@pytest.mark.parametrize("name", ["matrix-products-15", "matrix-inverse-updates-09", "fisher-01", "bayes-04"])
 def test_every_printed_link_is_proved_and_continues_its_chain(name):
     derivation = explained(name).derivation
     assert len(derivation.links) > 1
@@ -62,6 +65,13 @@ def test_every_printed_link_is_proved_and_continues_its_chain(name):
 def test_a_logarithm_is_not_split_where_its_factors_may_be_negative():
     verdict = sd.check(r"\log(a b) = \log(b a)", ["let a, b: real"])
     assert r"\log(a)" not in verdict.latex()
+
+
+def test_lines_that_divide_where_the_claim_does_not_say_so():
+    verdict = sd.check(r"(b^T d)^2 \le (b^T S b)(d^T S^{-1} d)", ["let S: spd(p)", "let b, d: vector(p)"])
+    text = explain(verdict.statement, verdict.context, verdict.certificate).text()
+    assert (r"\frac" in text) == ("These lines need" in text)
+    assert "These lines need" not in explained("matrix-products-08").text()
 
 
 def test_a_verdict_gives_its_derivation_as_latex_and_in_a_notebook():

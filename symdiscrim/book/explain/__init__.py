@@ -5,7 +5,7 @@ A certificate is no derivation, so the steps are found anew, by the moves of sch
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ...notation import Style, to_latex
@@ -13,6 +13,7 @@ from ...report import escape
 from ...terms import Context, Term
 from ...verdicts import Verdict
 from .. import html, latex, wording
+from ..conditions import always_holds, side_conditions
 from ..house import HouseStyle
 from ..layout import Layout
 from ..page import Page
@@ -56,7 +57,17 @@ class Explanation:
 
 def explain(statement: Term, context: Context, certificate: dict[str, Any]) -> Explanation:
     context = used_by([statement], context)
-    return Explanation(Derivation(statement, context, tuple(Planner(context, certificate).parts(statement))))
+    derivation = Derivation(statement, context, tuple(Planner(context, certificate).parts(statement)))
+    needed = [item for link in derivation.links for item in side_conditions(Derivation(link.statement, context, ()))]
+    granted = context.assume(*side_conditions(derivation))
+    extra = [
+        item for item in dict.fromkeys(needed) if item not in granted.assumptions and not always_holds(item, granted)
+    ]
+    if not extra:
+        return Explanation(derivation)
+    listed = " and ".join(f"${to_latex(item, _STYLE)}$" for item in extra)
+    remark = f"These lines need {listed}. The kernel's proof covers the other cases too."
+    return Explanation(replace(derivation, parts=(*derivation.parts, remark)))
 
 
 def display(verdict: Verdict) -> str:

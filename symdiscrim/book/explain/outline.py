@@ -123,6 +123,9 @@ class Outline:
         squares = [
             fact.args[0] for fact in signs if fact.args[1] is build.zeros(*gap.shape) and fact.args[0] is not gap
         ]
+        squares = [
+            item for item in squares if (item.args[0] if item.op is Op.TRACE else item).op not in (Op.ADD, Op.NEG)
+        ]
         squares = sorted(squares, key=size)[:_MOST_SQUARES]
         for count in range(1, 4):
             for chosen in combinations(squares, count):

@@ -3,20 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import product
 from typing import Any
 
 from ...budget import Budget, OutOfBudget
 from ...notation import Style, to_latex
-from ...terms import ONE, Context, Op, Term, build, substitute, symbols, unfold
+from ...terms import ONE, Context, Op, Term, build, substitute, symbols, unfold, with_args
 from ...verdicts import Status
 from ...verdicts.deciding import Decision
 from ..reading import Link
 from .functions import Rewriter
 from .ladders import Ladder, Rung, Tactic, size
 from .meeting import meeting
+from .monomials import letters
 from .outline import Outline
-from .rewriting import Move
+from .rewriting import Move, TooLong
 
 Part = str | tuple[Link, ...]
 
@@ -44,7 +46,9 @@ class Planner:
         """The derivation of a statement that the whole claim comes down to."""
         inner = Planner(self._context.assume(*supposing), self._certificate, self._budget)
         inner._certificate = inner.proof_of(statement) or {}
-        return inner.parts(statement) if inner._certificate else [f"{_math(statement)} follows."]
+        return (
+            inner.parts(statement) if inner._certificate else ["The kernel checks this part together with the whole."]
+        )
 
     def parts(self, statement: Term) -> list[Part]:
         args = statement.args
@@ -70,8 +74,9 @@ class Planner:
         parts = ["First the bound.", *self._part_of(bound, constraints)]
         for point in Outline(self._certificate, self._context).attained_at():
             there = build.relation(Op.EQ, substitute(body, {variable: point}), value)
-            parts += [f"It is reached where {_math(variable)} is {_math(point)}.", *self._part_of(there)]
-        return parts
+            if self.proof_of(there):
+                return [*parts, f"It is reached where {_math(variable)} is {_math(point)}.", *self._part_of(there)]
+        return [*parts, "That it is reached, the kernel shows case by case."]
 
     def _equation(self, left: Term, right: Term, cites: bool = False) -> list[Part]:
         ladders = meeting(left, right, self._context, cites)
@@ -118,7 +123,7 @@ class Planner:
     def _outlined(self, statement: Term) -> list[Part]:
         """Where no calculation was found: the facts that the kernel's proof rests on."""
         outline = Outline(self._certificate, self._context)
-        known = dict(outline.facts())
+        known = dict(self._cauchy_schwarz(statement)) or dict(outline.facts())
         if statement in known:
             return [(Link(statement, (known[statement],)),)]
         facts = [
@@ -130,6 +135,26 @@ class Planner:
         ending = self._opening(statement, " and ".join([", ".join(grounds), "algebra"]) if grounds else "algebra")
         opening = ["Take a basis of eigenvectors, by the spectral theorem."] * outline.uses_spectral_theorem()
         return [*opening, "The proof rests on these facts:", *facts, "Hence", ending] if facts else [*opening, ending]
+
+    def _cauchy_schwarz(self, statement: Term) -> Iterator[tuple[Term, str]]:
+        """For an inequality that holds an inner product, and the squared length of one of its two vectors."""
+        if statement.op not in (Op.LE, Op.GE):
+            return
+        tidy = Rewriter(self._context, [Move.NORMS, Move.TRANSPOSE, Move.SYMMETRY])
+        words = []
+        with suppress(TooLong, ZeroDivisionError):
+            parts = [item for side in statement.args for item in tidy.term(_functions_opened(side)).walk()]
+            words = [letters(item) for item in parts if item.op is Op.MUL and item.is_scalar]
+        words = [word[next((k for k, item in enumerate(word) if not item.is_scalar), 0) :] for word in words]
+        words = [word for word in words if word[0].op is Op.TRANSPOSE]
+        for row, column in [word for word in words if len(word) == 2 and word[0].args[0] is not word[1]]:
+            for u, v in (row.args[0], column), (column, row.args[0]):
+                for word in [word for word in words if len(word) <= 3 and word[0].args[0] is word[-1] is u]:
+                    dual = build.mul(build.transpose(v), *map(build.inverse, word[1:-1]), v)
+                    square = build.power(build.mul(row, column), build.number(2))
+                    fact = build.relation(Op.LE, square, build.mul(build.mul(*word), tidy.term(dual)))
+                    yield fact, "the Cauchy–Schwarz inequality"
+                    return
 
     def _multiplied_hypotheses(self, statement: Term) -> Iterator[tuple[Term, str]]:
         """For a claim about scalars, the hypotheses about columns, each times the claim's other vectors."""
@@ -148,6 +173,7 @@ class Planner:
         left, right = statement.args[:2]
         rungs = Ladder(self._context, Tactic(layers=1), statement).descend(left)
         rungs = rungs[: min(range(len(rungs)), key=lambda place: size(rungs[place].term)) + 1]
+        rungs = rungs if rungs[1:] or (body := _functions_opened(left)) is left else [*rungs, Rung(body, "definition")]
         last = build.make(statement.op, (rungs[-1].term, *statement.args[1:]))
         chain = self._chain(rungs) if len(rungs) > 1 and rungs[-1].term is not right else ()
         return (*chain, Link(last, (reason,))) if chain and self.proof_of(last) else (Link(statement, (reason,)),)
@@ -165,6 +191,13 @@ class Planner:
                 links.append(Link(link, tuple(dict.fromkeys(reasons))))
                 previous, reasons = rung.term, []
         return () if reasons else tuple(links)
+
+
+def _functions_opened(term: Term) -> Term:
+    """Defined scalars are written out, while vectors and matrices keep their names."""
+    if term.op is Op.NAMED:
+        return _functions_opened(term.args[0]) if term.is_scalar else term
+    return with_args(term, tuple(map(_functions_opened, term.args)))
 
 
 def _inverses(term: Term) -> Iterator[Term]:
