@@ -3,39 +3,48 @@
 Every name loads on first use, so that checking a LaTeX claim imports neither SymPy nor numpy.
 """
 
-from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
+
+from .lazy import exports
 
 __version__ = "0.1.0"
 
-_HOMES = {
-    "DataError": "analysis",
-    "Status": "verdicts",
-    "Verdict": "verdicts",
-    "analyze": "workflow",
-    "bartlett": "analysis",
-    "box_m": "analysis",
-    "check": "claims",
-    "check_equal": "bridge",
-    "hotelling": "analysis",
-    "confusion": "analysis.confusion",
-    "lda": "analysis",
-    "manova": "analysis",
-    "qda": "analysis",
-    "stepwise": "analysis",
-    "to_sympy": "bridge",
-    "univariate": "analysis",
-}
-
-__all__ = sorted(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'symdiscrim' has no attribute {name!r}")
-    value = globals()[name] = getattr(import_module(f".{_HOMES[name]}", __name__), name)
-    return value
-
-
-def __dir__() -> list[str]:
-    return sorted({*globals(), *_HOMES})
+if TYPE_CHECKING:
+    from .analysis import (
+        DataError as DataError,
+        bartlett as bartlett,
+        box_m as box_m,
+        hotelling as hotelling,
+        lda as lda,
+        manova as manova,
+        qda as qda,
+        stepwise as stepwise,
+        univariate as univariate,
+    )
+    from .analysis.confusion import confusion as confusion
+    from .bridge import check_equal as check_equal, to_sympy as to_sympy
+    from .claims import check as check
+    from .verdicts import Status as Status, Verdict as Verdict
+    from .workflow import analyze as analyze
+else:
+    __all__, __getattr__, __dir__ = exports(
+        __name__,
+        {
+            "analysis": [
+                "DataError",
+                "bartlett",
+                "box_m",
+                "hotelling",
+                "lda",
+                "manova",
+                "qda",
+                "stepwise",
+                "univariate",
+            ],
+            "analysis.confusion": ["confusion"],
+            "bridge": ["check_equal", "to_sympy"],
+            "claims": ["check"],
+            "verdicts": ["Status", "Verdict"],
+            "workflow": ["analyze"],
+        },
+    )

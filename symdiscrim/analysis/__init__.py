@@ -3,44 +3,32 @@
 Every name loads on first use, so that `DataError` costs no import of numpy or SymPy.
 """
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from .errors import DataError
+from ..lazy import exports
 
 if TYPE_CHECKING:
-    from .fit import Fit
-    from .linear import LinearFit, lda
-    from .quadratic import QuadraticFit, qda
-    from .selection import stepwise
-    from .significance import bartlett, box_m, hotelling, manova, univariate
-
-__all__ = [
-    "DataError",
-    "Fit",
-    "LinearFit",
-    "QuadraticFit",
-    "bartlett",
-    "box_m",
-    "hotelling",
-    "lda",
-    "manova",
-    "qda",
-    "stepwise",
-    "univariate",
-]
-
-_HOMES = {
-    "Fit": "fit",
-    "LinearFit": "linear",
-    "lda": "linear",
-    "QuadraticFit": "quadratic",
-    "qda": "quadratic",
-    "stepwise": "selection",
-}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(f".{_HOMES.get(name, 'significance')}", __name__), name)
+    from .errors import DataError as DataError
+    from .fit import Fit as Fit
+    from .linear import LinearFit as LinearFit, lda as lda
+    from .quadratic import QuadraticFit as QuadraticFit, qda as qda
+    from .selection import stepwise as stepwise
+    from .significance import (
+        bartlett as bartlett,
+        box_m as box_m,
+        hotelling as hotelling,
+        manova as manova,
+        univariate as univariate,
+    )
+else:
+    __all__, __getattr__, __dir__ = exports(
+        __name__,
+        {
+            "errors": ["DataError"],
+            "fit": ["Fit"],
+            "linear": ["LinearFit", "lda"],
+            "quadratic": ["QuadraticFit", "qda"],
+            "selection": ["stepwise"],
+            "significance": ["bartlett", "box_m", "hotelling", "manova", "univariate"],
+        },
+    )

@@ -3,29 +3,28 @@
 Every name loads on first use, because pytest imports this package for its plugin in every run.
 """
 
-from importlib import import_module
-from typing import Any
+from typing import TYPE_CHECKING
 
-_HOMES = {
-    "Classifier": "adapter",
-    "LAWS": "laws",
-    "Report": "report",
-    "assert_implements": "implements",
-    "assert_proved": "claims",
-    "audit": "runner",
-    "check_law": "runner",
-    "for_every_law": "decorator",
-}
+from ..lazy import exports
 
-__all__ = sorted(_HOMES)
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    value = globals()[name] = getattr(import_module(f".{_HOMES[name]}", __name__), name)
-    return value
-
-
-def __dir__() -> list[str]:
-    return sorted({*globals(), *_HOMES})
+if TYPE_CHECKING:
+    from .adapter import Classifier as Classifier
+    from .claims import assert_proved as assert_proved
+    from .decorator import for_every_law as for_every_law
+    from .implements import assert_implements as assert_implements
+    from .laws import LAWS as LAWS
+    from .report import Report as Report
+    from .runner import audit as audit, check_law as check_law
+else:
+    __all__, __getattr__, __dir__ = exports(
+        __name__,
+        {
+            "adapter": ["Classifier"],
+            "claims": ["assert_proved"],
+            "decorator": ["for_every_law"],
+            "implements": ["assert_implements"],
+            "laws": ["LAWS"],
+            "report": ["Report"],
+            "runner": ["audit", "check_law"],
+        },
+    )
