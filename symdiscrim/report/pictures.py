@@ -10,7 +10,7 @@ import numpy as np
 if TYPE_CHECKING:
     from symdiscrim.workflow import Analysis
 
-INSTALL = "Plots need matplotlib. Install it with: pip install 'symdiscrim[plot]'"
+INSTALL = "Plots need matplotlib. Install it with: pip install matplotlib (the 'plot' extra)"
 CUT_NAMES = {"midpoint": "midpoint of the centroids", "zero": "zero of the score", "bayes": "Bayes boundary"}
 MOST_POINTS = 2000
 _MOST_REGION_VARIABLES = 6

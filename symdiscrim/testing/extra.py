@@ -9,5 +9,5 @@ def needs_testing_extra() -> Iterator[None]:
     try:
         yield
     except ModuleNotFoundError as error:
-        message = f"this needs {error.name}; install it with: pip install 'symdiscrim[testing]'"
+        message = f"this needs {error.name}; install it with: pip install hypothesis pytest (the 'testing' extra)"
         raise ModuleNotFoundError(message, name=error.name) from None

@@ -130,7 +130,7 @@ def test_a_failed_run_changes_no_file(analyze, tmp_path, monkeypatch):
         (["-o", "data.csv"], "is an input"),
         (["-o", "r.docx"], "cannot tell the format"),
         (["-o", "nowhere/r.md"], "no folder"),
-        (["--plots", "out"], "pip install 'symdiscrim[plot]'"),
+        (["--plots", "out"], "pip install matplotlib"),
     ]:
         status, _, err = analyze("data.csv", "--group", "Species", "-o", "r.md", *more)
         assert (status, message in err) == (2, True), err

@@ -3,8 +3,7 @@
 from fractions import Fraction
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from hypothesis import given, settings, strategies as st
 
 from symdiscrim.notation import Style, context_lines, read, read_context, read_term, to_latex
 from symdiscrim.terms import ONE, Op, build

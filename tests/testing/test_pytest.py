@@ -63,7 +63,7 @@ def test_unasked_the_plugin_collects_and_imports_nothing(tmp_path):
         "import sys\n"
         "def test_light():\n"
         "    loaded = {name for name in sys.modules if name.startswith(('symdiscrim', 'numpy', 'sympy', 'flint'))}\n"
-        "    assert loaded == {'symdiscrim', 'symdiscrim.testing', 'symdiscrim.testing.plugin'}\n"
+        "    assert loaded == {'symdiscrim', 'symdiscrim.lazy', 'symdiscrim.testing', 'symdiscrim.testing.plugin'}\n"
     )
     assert run_pytest(tmp_path).splitlines()[-1].startswith("1 passed in")
 
@@ -71,5 +71,5 @@ def test_unasked_the_plugin_collects_and_imports_nothing(tmp_path):
 @pytest.mark.parametrize(("name", "missing"), [("strategies", "hypothesis"), ("for_every_law", "pytest")])
 def test_a_missing_extra_says_how_to_install_it(tmp_path, name, missing):
     program = f"import sys; sys.modules[{missing!r}] = None; from symdiscrim.testing import audit, {name}"
-    message = f"this needs {missing}; install it with: pip install 'symdiscrim[testing]'"
+    message = f"this needs {missing}; install it with: pip install hypothesis pytest (the 'testing' extra)"
     assert python(tmp_path, "-c", program).strip().endswith(message)
