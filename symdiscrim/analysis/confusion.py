@@ -10,8 +10,7 @@ import numpy as np
 from scipy import special
 
 from symdiscrim.evaluate import FLOAT
-from symdiscrim.formulas import Formula
-from symdiscrim.formulas import confusion as formulas
+from symdiscrim.formulas import Formula, confusion as formulas
 
 from .display import Displayed, Table
 from .errors import DataError

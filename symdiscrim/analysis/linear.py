@@ -10,8 +10,7 @@ import numpy as np
 
 from symdiscrim.evaluate.factors import Factor
 from symdiscrim.evaluate.threads import one_thread
-from symdiscrim.formulas import bayes, canonical, scatter
-from symdiscrim.formulas import leave_one_out as left_out
+from symdiscrim.formulas import bayes, canonical, leave_one_out as left_out, scatter
 
 from . import symbolic
 from .display import Displayed, Table

@@ -9,8 +9,7 @@ import numpy as np
 
 from symdiscrim.evaluate.factors import Factor, Factors
 from symdiscrim.evaluate.threads import one_thread
-from symdiscrim.formulas import bayes, scatter
-from symdiscrim.formulas import leave_one_out as left_out
+from symdiscrim.formulas import bayes, leave_one_out as left_out, scatter
 
 from . import symbolic
 from .errors import DataError

@@ -12,8 +12,7 @@ import numpy as np
 from symdiscrim.evaluate import FLOAT
 from symdiscrim.evaluate.factors import FloatFactor
 from symdiscrim.evaluate.threads import one_thread
-from symdiscrim.formulas import scatter
-from symdiscrim.formulas import significance as formulas
+from symdiscrim.formulas import scatter, significance as formulas
 
 from .display import Result, Table
 from .errors import DataError

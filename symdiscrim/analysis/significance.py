@@ -8,8 +8,7 @@ from typing import Any, Self, Unpack
 import numpy as np
 
 from symdiscrim.evaluate.factors import Factors
-from symdiscrim.formulas import bayes, canonical, fisher, leave_one_out
-from symdiscrim.formulas import significance as formulas
+from symdiscrim.formulas import bayes, canonical, fisher, leave_one_out, significance as formulas
 
 from .display import Result, Table
 from .errors import DataError

@@ -7,8 +7,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from ..terms import ONE, Op, ShapeError, Term, build
-from . import calculus
-from . import spellings as known
+from . import calculus, spellings as known
 from .cursor import Stretch
 from .doubts import Doubt
 from .errors import NotationError, Unsupported

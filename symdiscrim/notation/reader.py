@@ -9,8 +9,7 @@ from fractions import Fraction
 from typing import TypeVar
 
 from ..terms import ONE, Context, Op, ShapeError, Term, build
-from . import brackets, calculus, functions, references, series, statements
-from . import spellings as known
+from . import brackets, calculus, functions, references, series, spellings as known, statements
 from .cursor import Cursor, Stretch
 from .doubts import Doubt
 from .errors import IllShaped, NotationError, TooLarge, UnknownCommand, Unsupported

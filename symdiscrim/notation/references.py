@@ -5,10 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from ..terms import ONE, ZERO, Declaration, Definition, Op, Term, build, symbols
-from ..terms import Kind as DeclaredKind
-from . import calculus, functions
-from . import spellings as known
+from ..terms import ONE, ZERO, Declaration, Definition, Kind as DeclaredKind, Op, Term, build, symbols
+from . import calculus, functions, spellings as known
 from .cursor import Stretch
 from .errors import NotationError, TooLarge, UndeclaredName, Unsupported
 from .limits import check_size

@@ -6,8 +6,7 @@ import re
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..terms import ONE, Op, Range, ShapeError, Term, build, symbols
-from . import calculus, references
-from . import spellings as known
+from . import calculus, references, spellings as known
 from .cursor import Stretch
 from .errors import IllShaped, Span, Unsupported
 from .scope import is_count

@@ -12,8 +12,7 @@ import numpy as np
 from symdiscrim.analysis import DataError, stepwise
 from symdiscrim.analysis.confusion import Confusion, confusion
 from symdiscrim.analysis.split import stratified_split
-from symdiscrim.report import analysis as reports
-from symdiscrim.report import pictures, write_html, write_latex, write_text
+from symdiscrim.report import analysis as reports, pictures, write_html, write_latex, write_text
 from symdiscrim.tables import Sample
 
 from .export import as_dict

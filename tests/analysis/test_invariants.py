@@ -1,8 +1,7 @@
 """The first theorems, and a few more, on random data."""
 
 import numpy as np
-from hypothesis import assume, given, settings
-from hypothesis import strategies as st
+from hypothesis import assume, given, settings, strategies as st
 from numpy.testing import assert_allclose
 from scipy.special import softmax
 

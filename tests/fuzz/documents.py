@@ -24,9 +24,9 @@ WORDS = r"""
 
 def try_text(text, suffix, judge):
     from symdiscrim.documents import Report
-    from symdiscrim.documents.reading.files import Unreadable
     from symdiscrim.documents.judging import BUG, Judge
     from symdiscrim.documents.names.page import Page
+    from symdiscrim.documents.reading.files import Unreadable
     from symdiscrim.documents.reading.reader import read_document
 
     try:

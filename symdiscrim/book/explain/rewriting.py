@@ -5,8 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Sequence
 from enum import StrEnum
 from fractions import Fraction
-from itertools import groupby, pairwise
-from itertools import product as all_choices
+from itertools import groupby, pairwise, product as all_choices
 from typing import NamedTuple
 
 from ...terms import ONE, Context, Kind, Op, Term, build, with_args
