@@ -1,8 +1,9 @@
-"""A package's public names, each imported on first use."""
+"""A package's public names and its submodules, each imported on first use."""
 
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from importlib import import_module
+from importlib.util import find_spec
 
 
 def exports(
@@ -13,9 +14,11 @@ def exports(
     namespace = vars(sys.modules[package])
 
     def load(name: str) -> object:
-        if name not in homes:
-            raise AttributeError(f"module {package!r} has no attribute {name!r}")
-        value = namespace[name] = getattr(import_module(f".{homes[name]}", package), name)
-        return value
+        if name in homes:
+            namespace[name] = getattr(import_module(f".{homes[name]}", package), name)
+            return namespace[name]
+        if name.isalpha() and find_spec(f".{name}", package):
+            return import_module(f".{name}", package)
+        raise AttributeError(f"module {package!r} has no attribute {name!r}")
 
     return sorted(homes), load, lambda: sorted({*namespace, *homes})

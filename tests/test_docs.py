@@ -35,8 +35,8 @@ def shows(shown, printed):
     return re.fullmatch("".join(lines), printed) is not None
 
 
-def run_session(session):
-    before, *steps = re.split(r"^\$ ", session, flags=re.MULTILINE)
+def run_commands(transcript):
+    before, *steps = re.split(r"^\$ ", transcript, flags=re.MULTILINE)
     assert not before
     for step in steps:
         command, _, shown = step.partition("\n")
@@ -54,7 +54,7 @@ def test_examples(page, tmp_path, monkeypatch):
     namespace = {"__name__": page.stem}
     for example in examples(page):
         if example.info == "console":
-            run_session(example.content)
+            run_commands(example.content)
         else:
             # The blank lines give a traceback the line numbers of the page.
             exec(compile("\n" * (example.map[0] + 1) + example.content, page, "exec"), namespace)

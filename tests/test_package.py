@@ -23,6 +23,10 @@ def test_type_checkers_see_the_names_that_load_lazily(name):
     assert not hasattr(package, "absent")
 
 
+def test_a_subpackage_needs_no_import_of_its_own():
+    subprocess.run([sys.executable, "-c", "import symdiscrim as sd; sd.datasets.path('iris')"], check=True)
+
+
 def test_the_version_is_the_installed_one():
     assert symdiscrim.__version__ == metadata.version("symdiscrim")
 

@@ -13,7 +13,7 @@ from .cursor import Cursor, Stretch
 from .errors import NotationError, Span
 from .tokens import Kind, Token, tokenize
 
-STAR, PRIME = ("*",), ("'",)
+PRIME = ("'",)
 
 
 class Name(NamedTuple):
