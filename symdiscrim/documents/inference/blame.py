@@ -47,8 +47,9 @@ def unread(link: Link) -> Outcome:
     return Passed("condition") if link.looks_imposed else Passed("unsupported", link.restore(error.message))
 
 
-def second_formula(link: Link, naming: Naming, trial: Trial) -> Outcome:
+def second_formula(link: Link, naming: Naming, failed: list[Trial]) -> Outcome:
     """Two formulas for one name disagree. The second may be a slip, or the first, or it may be a new definition."""
+    trial = _plainest(link, failed)
     left, right = likeness.names_by_side(trial)
     earlier = trial.setting.plan.namings.get(naming.name)
     if not earlier or not earlier.line or not (left <= right or right <= left) or naming.is_figure:
@@ -58,10 +59,17 @@ def second_formula(link: Link, naming: Naming, trial: Trial) -> Outcome:
     if is_variant or _differs_by_a_shared_term(link, naming, trial):
         return Passed("definition", f"it replaces the formula of {where}")
     message = f"this formula for {naming.head} disagrees with that of {where}, which was taken as its definition"
-    quiet = left != right or link.is_excused(trial) or link.standards.is_faulted(naming)
-    if not quiet and (earlier.line.section != line.section or _is_multiple(link.inquiry, trial)):
-        quiet = not link.inquiry.near_miss(trial)  # another section may have another convention, such as a divisor
-    return link.undecided(message, trial) if quiet else link.clash(message, trial)
+    if link.is_excused(trial) or link.standards.is_faulted(naming):
+        return link.undecided(message, trial)
+    # Another section may have another convention, and a multiple may only have another divisor.
+    is_plain = left == right and earlier.line.section == line.section and not _is_multiple(link.inquiry, trial)
+    is_slip = is_plain or any(map(link.inquiry.near_miss, [trial] if trial is failed[-1] else [trial, failed[-1]]))
+    return link.clash(message, trial) if is_slip else link.undecided(message, trial)
+
+
+def _plainest(link: Link, failed: list[Trial]) -> Trial:
+    """The weakest reading in which the sides have the same names, if there is one."""
+    return next((trial for trial in failed if likeness.is_balanced(trial, link.question)), failed[0])
 
 
 def _differs_by_a_shared_term(link: Link, naming: Naming, trial: Trial) -> bool:
@@ -73,7 +81,7 @@ def _differs_by_a_shared_term(link: Link, naming: Naming, trial: Trial) -> bool:
 def failure(link: Link, failed: list[Trial]) -> Outcome:
     """`failed` are the readings under which the claim is false, from the weakest to the strongest."""
     inquiry, imposed = link.inquiry, link.looks_imposed
-    shown = next((trial for trial in failed if likeness.is_balanced(trial, link.question)), failed[0])
+    shown = _plainest(link, failed)
     familiar = likeness.is_balanced(shown, link.question) and likeness.is_familiar(shown) and link.question.sign == "="
     if imposed and (not familiar or likeness.is_symmetric(shown)):
         return _no_alarm(link, shown)

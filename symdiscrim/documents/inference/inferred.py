@@ -15,7 +15,7 @@ from ..names.questions import Question, best_argument, question_of
 from ..names.vocabulary import Role
 from ..outcomes import ROUNDED, Outcome, Passed
 from ..standard.standards import Standards
-from . import blame, likeness
+from . import blame
 from .inquiry import Premise, Trial
 from .link import Link
 from .values import with_values
@@ -118,10 +118,7 @@ def _claim(link: Link, renames: Naming | None = None) -> Outcome:
     failed = [trial for trial in own if trial.verdict is None]
     if not failed:
         return own[0].verdict if own[0].verdict and not imposed else Passed("condition")
-    if renames:
-        balanced = (trial for trial in failed if likeness.is_balanced(trial, link.question))
-        return blame.second_formula(link, renames, next(balanced, failed[0]))
-    return blame.failure(link, failed)
+    return blame.second_formula(link, renames, failed) if renames else blame.failure(link, failed)
 
 
 def _is_granted(link: Link, trial: Trial) -> bool:

@@ -83,7 +83,7 @@ class Inquiry:
         self.vocabulary = page.vocabulary
         self.budget = Budget(seconds=timeout)
         self.timeout = timeout
-        self.brief = False  # spend no long search on it, since it is most likely a condition
+        self.brief = False  # spend no long search on it: it is most likely a condition, or one has been in vain
         self.trials: list[Trial] = []
         self.error: NotationError | None = None
         self._unread_name = ""
@@ -161,6 +161,7 @@ class Inquiry:
             if (derived or self.brief) and not self._is_proved(statement):
                 return Verdict(Status.UNDECIDED, "it was not shown to hold")
             verdict = self.decided(statement, setting)
+            self.brief |= verdict.status is Status.UNDECIDED
             if verdict.status is not Status.REFUTED:
                 return verdict
         return None

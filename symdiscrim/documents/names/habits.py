@@ -1,4 +1,4 @@
-"""Habits of writing that can be recognised only from the whole page."""
+"""Habits of writing that are put into a plainer form before names are inferred."""
 
 from __future__ import annotations
 
@@ -35,3 +35,12 @@ def with_lowered_indices(chains: list[list[str]]) -> list[list[str]]:
     for pattern, lowered in rules:
         chains = [[pattern.sub(lowered, text) for text in sides] for sides in chains]
     return chains
+
+
+def with_exp(text: str) -> str:
+    r"""A long power of e as \exp, so that a slip in it can be looked for like any other."""
+    for power in reversed(list(re.finditer(r"(?<![A-Za-z\\_])e\^(?=\{)", text))):
+        end = group_end(text, power.end())
+        if end and "(" in text[power.end() : end]:
+            text = rf"{text[: power.start()]}\exp({text[power.end() + 1 : end - 1]}){text[end:]}"
+    return text

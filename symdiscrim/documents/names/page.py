@@ -16,7 +16,7 @@ from ..reading.reader import Document, Passage
 from ..results import Place
 from . import cues
 from .families import sample_of
-from .habits import captioned, with_lowered_indices
+from .habits import captioned, with_exp, with_lowered_indices
 from .mentions import Mention, lone, mentions, split_outside, tidy
 from .probabilities import LABEL, PRIOR, Probabilities, is_probability
 from .vocabulary import SCALAR, Role, Shape, Vocabulary
@@ -204,7 +204,7 @@ class Page:
         if len(text) > MAX_INFERRED:
             return ""
         text = _WORD_NAME.sub(lambda match: rf"\text{{{match[0]}}}", tidy(text))
-        return _CONDITIONAL_MOMENT.sub("", self.probabilities.reduce(text))
+        return _CONDITIONAL_MOMENT.sub("", self.probabilities.reduce(with_exp(text)))
 
     def _weights(self) -> re.Pattern[str] | None:
         """The document's own class indicators, such as t_{nk}, if the prose calls them so."""

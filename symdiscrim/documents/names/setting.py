@@ -253,7 +253,7 @@ class Stage:
         shaky = self.random or bare_sum or two_sizes or (self.by_class and bool(self.planner.base.definitions))
         return Setting(self.plan, text, context, found, tuple(lines), tuple(sources), shapes, opaque, shaky)
 
-    def settle(self) -> Setting:
+    def settle(self, one_dimension: bool = True) -> Setting:
         """The setting that departs least from the usual shapes. Raises the error of the usual ones if none fits."""
         usual = self.usual_shapes()
         queue, first_error, tried = [usual], None, 0
@@ -270,20 +270,22 @@ class Stage:
                     continue
                 first_error = first_error or failure
                 if isinstance(error, IllShaped):
+                    scalars = one_dimension and shapes is usual and self._may_be_one_dimensional()
+                    queue += [dict.fromkeys(shapes, SCALAR)] if scalars else []
                     queue += [other for other in self._others(shapes, usual, error) if other not in queue]
         raise first_error or Unsupported("the shapes of its names cannot be told")
+
+    def _may_be_one_dimensional(self) -> bool:
+        found = [mention for text in self.texts for mention in mentions(text)]
+        roles = {self.vocabulary.role(self.vocabulary.key(mention.name)) for mention in found}
+        marked = any(mention.transposed or mention.name.bold for mention in found)
+        return not (marked or Role.COVARIANCE in roles or any("\\begin" in text for text in self.texts))
 
     def _others(
         self, shapes: Mapping[Name, Shape], usual: Mapping[Name, Shape], error: NotationError
     ) -> Iterator[dict[Name, Shape]]:
-        """Shapes that differ in one of the names at fault; but first, scalars throughout, as in one dimension."""
+        """Shapes that differ in one of the names at fault."""
         found = [mention for text in self.texts for mention in mentions(text)]
-        arrays = any(
-            m.transposed or m.name.bold or self.vocabulary.role(self.vocabulary.key(m.name)) is Role.COVARIANCE
-            for m in found
-        )
-        if shapes is usual and not arrays and not any("\\begin" in text for text in self.texts):
-            yield dict.fromkeys(shapes, SCALAR)
         at_fault = self.planner.reach([error.source[error.start : error.end]], self.plan) or list(shapes)
         p, n = self.vocabulary.dimension, self.vocabulary.sample.total
         for key in dict.fromkeys(map(self.vocabulary.key, at_fault)):

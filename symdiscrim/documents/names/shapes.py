@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
@@ -35,12 +35,9 @@ def mended(
     arrays = [key for key in keys if planner.shape(key) != SCALAR]
     mixes_weights = any(mention.name.bold != key.bold for mention, key in zip(found, keys, strict=True))
     is_linear_algebra = of_arrays or any(mention.transposed or mention.inverted for mention in found)
-    if (
-        not is_linear_algebra
-        or mixes_weights
-        or re.search(r"\\cdot|\\partial|\\nabla|\\begin", text)
-        or planner.line.chain.doubtful
-    ):
+    differentiates = "\\partial" in text or "\\nabla" in text  # Authors differ on which way a gradient lies.
+    is_ambiguous = mixes_weights or re.search(r"\\cdot(?!s)|\\begin", text) or planner.line.chain.doubtful
+    if not is_linear_algebra or is_ambiguous or (differentiates and accept is None):
         return None
     firm = accept is not None or all(vocabulary.is_firm(key) or planner.candidates(key) for key in arrays)
     if not bare and not (firm and _writes_columns(planner)):
@@ -52,17 +49,19 @@ def mended(
             stage.attempt(shapes)
             return None
         slips = Slips(text, Stage(planner, Plan(), text, classes=False).attempt(shapes, text="0").context)
-        for edited in islice(chain(slips.transposes(), slips.moved_transposes(), slips.wrappings()), MAX_EDITS):
+        edits = chain(slips.transposes(), slips.moved_transposes(), slips.wrappings())
+        for edited in islice(_traced(slips) if differentiates else edits, MAX_EDITS):
             with suppress(NotationError, BadDefinition):
-                setting = stage.attempt(shapes, text=stage.render(edited))
-                is_whole = (
-                    setting.readings[0].term.is_statement
-                    or setting.readings[0].term.shape[1].data == 1
-                    or "tr" not in edited
-                )
-                if is_whole and (accept is None or accept(edited)):
+                stage.attempt(shapes, text=stage.render(edited))
+                if accept is None or accept(edited):
                     return edited
     return None
+
+
+def _traced(slips: Slips) -> Iterator[str]:
+    """A trace before each bracket."""
+    brackets = [factor.span[0] for factor in slips.factors if factor.head in ("(", "[")]
+    return (slips.edited(((start, start), r"\operatorname{tr}")) for start in brackets)
 
 
 def _writes_columns(planner: Planner) -> bool:

@@ -169,7 +169,11 @@ class Vocabulary(Families):
             rows, cols = evidence.stated  # A long text may change its letter for the number of variables.
             of_variables = cols in ("1", rows) and rows != "1" and self.role(key, evidence.stated) is not Role.OTHER
             is_data = letter in "yYzZ" or rows not in "pdDnNm"
-            return (p, p if cols == rows else "1") if of_variables and self.stated_dimension and not is_data else evidence.stated
+            return (
+                (p, p if cols == rows else "1")
+                if of_variables and self.stated_dimension and not is_data
+                else evidence.stated
+            )
         words = evidence.words
         marked = key.bold or evidence.transposed
         capital = letter.lstrip("\\")[0].isupper()

@@ -42,8 +42,13 @@ class Lookover:
             message = self.page.probabilities.restore(message)
             self.warnings.setdefault(line, Notice(self.page.place(line, link), "standard", message))
 
-    def read(self, line: Line, base: Context, text: str, functions: bool = False) -> tuple[Term, Setting]:
-        """A formula with its abbreviations unfolded, but not its estimates, covariances or priors."""
+    def read(
+        self, line: Line, base: Context, text: str, functions: bool = False, one_dimension: bool = True
+    ) -> tuple[Term, Setting]:
+        """A formula with its abbreviations unfolded, but not its estimates, covariances or priors.
+
+        `functions` unfolds those too. `one_dimension` allows all its names to be read as scalars.
+        """
         planner, plan = Planner(self.page, base, line, [text]), Plan()
         for _ in range(4):
             for name in planner.free([text], plan):
@@ -52,7 +57,7 @@ class Lookover:
                     is_short = (functions or not naming.is_function) and "\\sum" not in naming.body
                     if is_short and self.is_sound(naming, base):
                         plan = planner.unfolded(plan, name, [naming]) or plan
-        setting = Stage(planner, plan, text).settle()
+        setting = Stage(planner, plan, text).settle(one_dimension)
         term = without_roots(setting.readings[0].term)
         estimates = {
             item: build.symbol(item.data, item.shape, item.args[1:])

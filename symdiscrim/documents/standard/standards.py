@@ -52,10 +52,12 @@ class Standards:
         look, text = self.look, _objective(Side(naming.body))
         if text != naming.body:
             self.page.unusable.add(naming)
+        key = self.vocabulary.key(naming.name)
+        is_matrix = self.vocabulary.shape(key)[1] != "1" and not naming.squared
+        is_surely_matrix = is_matrix and (key.bold or self.vocabulary.evidence[key].inverted)
         try:
-            body, setting = look.read(line, base, text)
+            body, setting = look.read(line, base, text, one_dimension=not is_surely_matrix)
         except IllShaped as error:
-            is_matrix = look.role_of(naming.name) is Role.COVARIANCE and not naming.squared
             look.warn(
                 line, naming.link, look.ill_shaped(line, base, text, error, is_matrix) if naming.is_first else None
             )
@@ -64,9 +66,7 @@ class Standards:
             self.page.unusable.add(naming)
         if naming.is_first:
             look.warn(line, naming.link, definitions.difference(look, naming, line, body, setting))
-        in_one_dimension = set(setting.shapes.values()) <= {SCALAR} and self.vocabulary.is_firm(
-            self.vocabulary.key(naming.name)
-        )
+        in_one_dimension = set(setting.shapes.values()) <= {SCALAR} and self.vocabulary.is_firm(key)
         if self.is_sound(naming, base) and not in_one_dimension and all(len(size) == 1 for size in shape_of(body)):
             self.page.shapes[naming] = shape_of(body)
         if naming.is_first and body.is_scalar and not naming.is_function:
