@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 from ..report import escape
 from ..report.pdf import TypesettingError
-from .output import UsageError, write_file
+from .output import UsageError, make_folder, write_file
 
 if TYPE_CHECKING:
     from ..workflow import Analysis
@@ -76,7 +76,7 @@ def run(args: argparse.Namespace) -> int:
     except (DataError, TypesettingError) as error:
         raise UsageError(str(error)) from None
     if plots:
-        _make_folder(args.plots)
+        make_folder(args.plots)
     for path, content in {**plots, **files}.items():
         write_file(path, content)
     if new and isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
@@ -131,13 +131,6 @@ def _plots(analysis: Analysis, folder: Path) -> dict[Path, bytes]:
     return {
         folder / f"{picture.name}.png": picture.draw("png") for picture in document(analysis, plots=True).pictures()
     }
-
-
-def _make_folder(folder: Path) -> None:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise UsageError(f"cannot make the folder {folder}: {error.strerror}") from None
 
 
 def _check_outputs(args: argparse.Namespace) -> None:

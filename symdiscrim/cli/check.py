@@ -15,7 +15,7 @@ from ..claims import check
 from ..report.escape import terminal
 from ..report.verdicts import describe, describe_report, github_annotations
 from ..verdicts import Status, Verdict
-from .output import UsageError, write_file
+from .output import UsageError, make_folder, write_file
 
 if TYPE_CHECKING:
     from ..documents.results import Report
@@ -151,10 +151,7 @@ def _save_certificates(folder: Path, verdicts: Sequence[Verdict]) -> None:
     """Each file is named after its content, so that it can never replace another."""
     from hashlib import sha256
 
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise UsageError(f"cannot make the folder {folder}: {error.strerror}") from None
+    make_folder(folder)
     texts = {json.dumps(proof.certificate) + "\n" for proof in _proofs(verdicts)}
     for text in texts:
         write_file(folder / f"{sha256(text.encode()).hexdigest()[:16]}.json", text)

@@ -45,17 +45,10 @@ def run(args: argparse.Namespace) -> int:
     if args.output:
         write_file(args.output, _as_text(args.path, guesses))
     if args.json:
-        print(
-            json.dumps(
-                {
-                    "context": [
-                        {"text": text, "active": active, **(place.to_dict() if place else {})}
-                        for text, place, active in guesses
-                    ]
-                },
-                indent=2,
-            )
-        )
+        rows = [
+            {"text": text, "active": active, **(place.to_dict() if place else {})} for text, place, active in guesses
+        ]
+        print(json.dumps({"context": rows}, indent=2))
     elif not args.output:
         print(_as_text(args.path, guesses), end="")
     return 0

@@ -1,4 +1,4 @@
-"""What every command shares: its one kind of error, and writing a file."""
+"""What every command shares: its one kind of error, and writing files."""
 
 from __future__ import annotations
 
@@ -8,6 +8,13 @@ from pathlib import Path
 
 class UsageError(Exception):
     """The user's input cannot be used. The command prints the message and exits with 2."""
+
+
+def make_folder(folder: Path) -> None:
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise UsageError(f"cannot make the folder {folder}: {error.strerror}") from None
 
 
 def write_file(path: str | os.PathLike[str], content: str | bytes) -> None:
