@@ -72,7 +72,10 @@ class Floats(Arithmetic):
         return np.add.reduce(values)
 
     def svd(self, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        return lapack.dgesvd(columns, full_matrices=False)[:2]
+        vectors, values, _, failed = lapack.dgesvd(columns, full_matrices=False)
+        if failed > 0:
+            raise np.linalg.LinAlgError("the singular values did not converge")
+        return vectors, values
 
     def chi2_tail(self, value: Any, df: Any) -> Any:
         from scipy.special import chdtrc
