@@ -21,6 +21,7 @@ CLASS_MEAN = r"$m_k = \frac{1}{n_k}\sum_{i \in C_k} x_i$ and $w^T x$."
         (r"(x-\mu)^T\Sigma^{-1}(x-\mu) = x^T\Sigma^{-1}x - 2\mu^T\Sigma^{-1}x + \mu^T\Sigma^{-1}\mu", "proved"),
         ("(A B)^T = B^T A^T", "proved"),
         ("(A B)^T = A^T B^T", "refuted"),
+        ("(C D)^T = C D", "undecided"),
         ("(a+b)^2 = a^2 + b^2", "refuted"),
         (r"(b^T d)^2 \le (b^T S b)(d^T S^{-1} d)", "proved"),
         (r"\nabla_b b^T A b = 2 A b", "undecided"),
@@ -64,6 +65,7 @@ def test_other_ways_to_define_a_name(text):
     "text",
     [
         r"$m = \frac1n\sum_{i=1}^n x_i$ $$\|x_i - \mu\|^2 = \|x_i - m\|^2 + (x_i - m)^T(m - \mu) + \|m - \mu\|^2$$",
+        r"$$(x_i - \mu)(x_i - \mu) = \big((x_i - m) + (m - \mu)\big)\big((x_i - m) + (m - \mu)\big)^T$$",
         "It is zero if $\\mu_1 = \\mu_2$.\n" + r"$$(\mu_1-\mu_2)^T(\mu_1-\mu_2) = \mu_1^T\mu_1 - \mu_2^T\mu_2$$",
         SCORE
         + r" $$\delta_1(x)-\delta_2(x) = (\mu_1-\mu_2)^T\Sigma^{-1}(x-\frac{\mu_1+\mu_2}2).$$ Later, $\pi_k = 1/K$.",

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from ...notation import IllShaped, Name, NotationError, Reading, UndeclaredName, Unsupported, read_context, readings
-from ...terms import ONE, Context, Op, Term, rewrite
+from ...terms import ONE, Context, Op, Term, rewrite, symbols
 from .classes import Sample, binders
 from .families import Example, slots
 from .mentions import has_plain_arguments, letter_of, mentions
@@ -17,6 +17,7 @@ from .plans import Plan, Planner
 from .vocabulary import SCALAR, Role, Shape
 
 MAX_SHAPE_TRIALS = 40
+_OF_ARRAYS = re.compile(r"\^(?:T|\\top|\{\\mathrm\{T\}\})|(?<!e)\^t|'|\\begin|\\tr\b|\\det")
 _MOMENT = re.compile(
     r"\\(?:E|Var|Cov|Corr)(?![A-Za-z])|\\mathbb\{[EV]\}|(?<![A-Za-z])(?:E|[Vv]ar|[Cc]ov) ?(?:[(\[]|\\\{)"
 )
@@ -74,6 +75,16 @@ def without_roots(term: Term) -> Term:
         return item
 
     return rewrite(term, change)
+
+
+def _require_arrays_under_transposes(term: Term, text: str) -> None:
+    """Nobody transposes plain numbers, so names that were guessed to be such are not."""
+    for item in term.walk():
+        inside = symbols(item) if item.op is Op.TRANSPOSE and item.is_scalar else []
+        if inside and all(name.is_scalar for name in inside):
+            error = IllShaped("a transpose stands on names that seem to be scalars", (0, len(text)))
+            error.source = text
+            raise error
 
 
 class Stage:
@@ -247,6 +258,7 @@ class Stage:
             raise BadDefinition(source, error) if isinstance(source, Naming) else error from None
         text = self.rendered[0] if text is None else text
         found = readings(text, context, index_letters=self.vocabulary.indices)
+        _require_arrays_under_transposes(found[0].term, text)
         opaque = any(letter_of(key).startswith("\\text") or key in self.calls for key in shapes)
         bare_sum = self.by_class and any(not head.high for text in self.texts for head in binders(text))
         two_sizes = len({key.stem for key in shapes if key.sub and self.vocabulary.is_count(key)}) > 1
@@ -278,8 +290,8 @@ class Stage:
     def _may_be_one_dimensional(self) -> bool:
         found = [mention for text in self.texts for mention in mentions(text)]
         roles = {self.vocabulary.role(self.vocabulary.key(mention.name)) for mention in found}
-        marked = any(mention.transposed or mention.name.bold for mention in found)
-        return not (marked or Role.COVARIANCE in roles or any("\\begin" in text for text in self.texts))
+        marked = any(mention.name.bold for mention in found) or any(map(_OF_ARRAYS.search, self.texts))
+        return not (marked or Role.COVARIANCE in roles)
 
     def _others(
         self, shapes: Mapping[Name, Shape], usual: Mapping[Name, Shape], error: NotationError

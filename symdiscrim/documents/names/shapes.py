@@ -15,7 +15,9 @@ from .setting import BadDefinition, Stage
 from .vocabulary import SCALAR
 
 MAX_EDITS = 60
-_COLUMNS = re.compile(r"(?:\^T|\^t|\^\\top|\^\{\\mathrm\{T\}\}|') ?(?:\\[a-z]+\{)*(?:\\Sigma|[A-Z]|[xm]|\\mu)")
+_TRANSPOSE = r"(?:\^T|\^t|\^\\top|\^\{\\mathrm\{T\}\}|')"
+# x^T S or w^T x, or an outer product of deviations
+_COLUMNS = re.compile(rf"{_TRANSPOSE} ?(?:\\[a-z]+\{{)*(?:\\Sigma|[A-Z]|[xm]|\\mu)|(\([^()]+\))\1{_TRANSPOSE}")
 
 
 def mended(
@@ -28,6 +30,7 @@ def mended(
     """The text with a transpose or trace put right, if the shapes that it breaks are beyond doubt.
 
     `of_arrays` says that the formula is not about scalars, even if it has no transpose or inverse to show it.
+    `accept` must approve the edit of a claim; that of a definition need only be well-shaped.
     """
     vocabulary = planner.vocabulary
     found = mentions(text)
@@ -52,8 +55,8 @@ def mended(
         edits = chain(slips.transposes(), slips.moved_transposes(), slips.wrappings())
         for edited in islice(_traced(slips) if differentiates else edits, MAX_EDITS):
             with suppress(NotationError, BadDefinition):
-                stage.attempt(shapes, text=stage.render(edited))
-                if accept is None or accept(edited):
+                term = stage.attempt(shapes, text=stage.render(edited)).readings[0].term
+                if accept(edited) if accept else not (of_arrays and term.is_scalar):
                     return edited
     return None
 

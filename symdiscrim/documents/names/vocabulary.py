@@ -62,7 +62,8 @@ class Vocabulary(Families):
             for mention in mentions(text):
                 self._count(mention)
             self._find_distances(text)
-        self.multivariate = any(item.transposed for item in self.evidence.values()) or bool(self._bold)
+        transposes = any("^T" in text or "^\\top" in text for text in texts)
+        self.multivariate = transposes or any(item.transposed for item in self.evidence.values()) or bool(self._bold)
         self._speaks_of_x = any(letter_of(key) in "xX" for key in self.evidence)
         self.speaks_of_priors = False
         whole = " ; ".join(texts)
