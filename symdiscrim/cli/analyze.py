@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import csv
 import io
 import json
 import os
@@ -17,6 +16,7 @@ from typing import TYPE_CHECKING, Any
 from ..report import escape
 from ..report.pdf import TypesettingError
 from .output import UsageError, make_folder, write_file
+from .table_options import comma_separated, table_path
 
 if TYPE_CHECKING:
     from ..workflow import Analysis
@@ -30,7 +30,7 @@ _PASSED_ON = (
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA.csv", help="a table with a header; or finance, iris or unbalanced")
-    names: dict[str, Any] = {"type": _names, "action": "extend", "metavar": "A,B"}
+    names: dict[str, Any] = {"type": comma_separated, "action": "extend", "metavar": "A,B"}
     add = parser.add_argument_group("the table").add_argument
     add("--group", required=True, metavar="COLUMN", help="the column of group labels")
     add("--columns", **names, help="the predictors (default: all columns but row numbers and row names)")
@@ -61,11 +61,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     _check_outputs(args)
-    from .. import datasets
     from ..analysis import DataError
     from ..workflow import analyze
 
-    data = datasets.path(args.data) if args.data in datasets.NAMES and not os.path.exists(args.data) else args.data
+    data = table_path(args.data)
     try:
         analysis = analyze(data, args.group, args.columns, **{name: getattr(args, name) for name in _PASSED_ON.split()})
         new = analysis.predict(args.predict) if args.predict else None
@@ -148,18 +147,11 @@ def _check_outputs(args: argparse.Namespace) -> None:
         raise UsageError(pictures.INSTALL)
 
 
-def _names(text: str) -> list[str]:
-    """Names between commas. One with a comma in it goes in double quotes."""
-    return [
-        name.strip() for row in csv.reader(text.splitlines(), skipinitialspace=True) for name in row if name.strip()
-    ]
-
-
 def _priors(text: str) -> str | list[Fraction] | dict[str, Fraction]:
     if text == "equal":
         return text
     labels, values = [], []
-    for item in _names(text):
+    for item in comma_separated(text):
         label, _, value = (part.strip() for part in item.rpartition("="))
         if not re.fullmatch(r"-?(\d{1,30}/[1-9]\d{0,30}|(\d{0,30}\.)?\d{1,50}([eE]-?\d{1,3})?)", value):
             raise argparse.ArgumentTypeError(f"{value!r} is not a number such as 0.25 or 1/3")

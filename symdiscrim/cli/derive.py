@@ -15,6 +15,7 @@ from ..report.escape import terminal
 from ..report.pdf import TypesettingError
 from ..report.write_latex import typeset_any_script
 from .output import UsageError, write_file
+from .table_options import comma_separated, table_path
 
 if TYPE_CHECKING:
     from ..book.worked import WorkedTable
@@ -36,9 +37,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--bold", action="store_true", help="set vectors and matrices in bold")
     add("--rename", action="append", default=[], metavar="OLD=NEW", help=r"such as W=S_W or m=\mu; may be repeated")
     add = parser.add_argument_group("worked examples").add_argument
-    add("--data", type=Path, metavar="FILE", help="a table whose numbers are put into each derivation")
+    add("--data", metavar="FILE", help="a table to put into each derivation; or finance, iris or unbalanced")
     add("--group", metavar="COLUMN", help="its column of group labels")
-    add("--columns", metavar="A,B,C", help="its variables (default: all but row numbers and row names)")
+    add(
+        "--columns",
+        type=comma_separated,
+        metavar="A,B",
+        help="its variables (default: all but row numbers and row names)",
+    )
     add("--encoding", default="utf-8", help="its text encoding (default: utf-8)")
 
 
@@ -71,7 +77,7 @@ def _require_sense(args: argparse.Namespace) -> None:
             raise UsageError(f"--format {args.format} does not fit the name {path}")
         if format == "pdf" and args.fragment:
             raise UsageError("a fragment cannot be typeset alone; write it as .tex")
-        if args.data and path.resolve() == args.data.resolve():
+        if args.data and path.resolve() == Path(args.data).resolve():
             raise UsageError(f"{path} is the table, and would be overwritten")
 
 
@@ -115,10 +121,10 @@ def _table(args: argparse.Namespace) -> WorkedTable:
     from ..book.worked import WorkedTable
     from ..tables import read_table, take_sample
 
-    columns = [name.strip() for name in args.columns.split(",")] if args.columns else None
+    path = table_path(args.data)
     try:
-        sample = take_sample(read_table(args.data, encoding=args.encoding), args.group, columns)
-        table = WorkedTable(sample.columns, sample.labels, args.data.name)
+        sample = take_sample(read_table(path, encoding=args.encoding), args.group, args.columns)
+        table = WorkedTable(sample.columns, sample.labels, Path(path).name)
     except DataError as error:
         raise UsageError(str(error)) from None
     for note in sample.notes:

@@ -7,14 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from symdiscrim import datasets
 from symdiscrim.book import render, theorems
 from symdiscrim.cli import main
 from symdiscrim.report.pdf import find_engine
 from symdiscrim.verdicts.deciding import Decision
 
 needs_pdflatex = pytest.mark.skipif(not find_engine(["pdflatex"]), reason="pdflatex is not installed")
-IRIS = ["--data", str(datasets.path("iris")), "--group", "Species"]
+IRIS = ["--data", "iris", "--group", "Species"]
 SOME = ["best_separation", "pooled_covariance", "schur_factorization"]
 
 
