@@ -87,6 +87,6 @@ class Reader:
         fits &= symbol.is_scalar or kind not in (Kind.REAL, Kind.POSITIVE, Kind.COUNT)
         fits &= [m.shape for m in self.terms(moments)] == ([symbol.shape, (rows, rows)] if kind is Kind.RANDOM else [])
         fits &= all(index.op is Op.INDEX for index in indices) and len(set(indices)) == len(indices)
-        if not (fits and symbol.op is Op.SYMBOL and list(symbol.args[2:]) == indices):
+        if not (fits and symbol.op is Op.SYMBOL and sorted(symbol.args[2:], key=repr) == sorted(indices, key=repr)):
             raise Rejected("a declaration in the certificate is malformed")
         return Declaration(symbol, kind, ranges, tuple(self.terms(moments)))
