@@ -155,12 +155,13 @@ class Judge:
 
     def _arrow_claim(self, line: Line | None) -> str | None:
         """The claim of the arrow that leads to a chain, if the names on both its sides are declared."""
-        before = line and self.page.neighbour(line, -1)
-        if not line or not before or not line.chain.arrow:
+        before = self.page.lines[line.position - 1] if line and line.position else None
+        if not line or not before or not line.chain.arrow or not before.chain.signs:
             return None
         sides = [side.text for side in before.chain.sides]
-        if len(sides) > 2 and sets_derivative_to_zero(sides):
-            return None
+        is_stationary = len(sides) > 2 and sets_derivative_to_zero(sides)
+        if is_stationary or (self.declared.premise and before.passage is not line.passage):
+            return None  # a row of a derivation
         text = f"{before.chain.text} {line.chain.arrow_sign} {line.chain.text}"
         return text if self.declared.knows(text) and (mentions(tidy(text)) or self.bare) else None
 

@@ -108,3 +108,16 @@ def test_standard_notation():
 def test_an_unknown_theorem_is_a_warning():
     report = check_text("<!-- by no_such_theorem -->$1+1 = 2$")
     assert outcomes(report) == ["proved"] and "no_such_theorem" in report.warnings[0].message
+
+
+def test_maximisers_are_compared_and_not_their_bodies():
+    context = "<!--\nlet x: vector(p)\nlet m_k: vector(p) for k in 1..K\n-->\n"
+    assert outcomes_of(context + r"$\arg\min_k \|x - m_k\| = \arg\min_k (1 + \|x - m_k\|^4)$")[0] in (
+        "proved",
+        "tested",
+    )
+
+
+def test_an_arrow_may_open_a_display():
+    text = EIGEN + r"<!-- skip -->$$B b = \lambda W b$$ $$\implies W^{-1} B b = \lambda b$$"
+    assert outcomes_of(text) == ["skipped", "proved"]

@@ -75,6 +75,11 @@ def test_a_degenerate_reading_proves_nothing(text):
     assert not {"proved", "tested"} & set(outcomes_of(text))
 
 
+def test_cases_may_be_indexed_before_their_classes():
+    mean = r"$$m_j = \frac{1}{n_j}\sum_{i=1}^{n_j} x_{ij}$$"
+    assert outcomes_of(mean + r"$$\sum_{j=1}^g\sum_{i=1}^{n_j} w^T x_{ij} = \sum_{j=1}^g n_j w^T m_j$$")[-1] == "proved"
+
+
 def test_a_clash_cites_both_lines_and_blames_neither():
     report = check_text("Put $u = x - 2 v$.\n\nSo $u = x + 2 v$, as $u^T v$ shows.")
     assert outcomes(report) == ["definition", "undecided"]

@@ -82,6 +82,8 @@ def failure(link: Link, failed: list[Trial]) -> Outcome:
     """`failed` are the readings under which the claim is false, from the weakest to the strongest."""
     inquiry, imposed = link.inquiry, link.looks_imposed
     shown = _plainest(link, failed)
+    if not shown.setting.lines and not shown.setting.opaque and link.question.mode is not Mode.PLAIN:
+        return _refuted(link, shown)  # Every name is declared.
     familiar = likeness.is_balanced(shown, link.question) and likeness.is_familiar(shown) and link.question.sign == "="
     if imposed and (not familiar or likeness.is_symmetric(shown)):
         return _no_alarm(link, shown)
@@ -147,8 +149,16 @@ def _refuted(link: Link, trial: Trial) -> Outcome:
     verdicts = [link.inquiry.decided(statement, setting) for statement in link.inquiry.statements(setting)]
     if not verdicts or any(verdict.status is not Status.REFUTED for verdict in verdicts):
         return _no_alarm(link, trial)
-    if link.question.mode is not Mode.PLAIN:
-        return replace(verdicts[0], message="the difference of the sides is not constant", notes=())
+    if link.question.is_about_best:
+        if verdicts[-1].statement and verdicts[-1].statement.op is Op.IFF:
+            return replace(verdicts[-1], message="of two classes, the sides prefer different ones", notes=())
+        return link.undecided("the sides were not shown to have their best value at the same point", trial)
+    reading = setting.readings[0]
+    in_x = replace(link.question, variable="x").statements(reading.term, reading.context)
+    if link.question.mode is Mode.CONSTANT and any(map(link.inquiry.survives, in_x)):
+        return link.undecided("the difference of the sides is free of x, but it does depend on the other names", trial)
+    if link.question.mode is not Mode.PLAIN or len(verdicts) > len(setting.readings):
+        return replace(verdicts[0], message="what should be constant varies", notes=())
     typed = link.line.chain.link(link.number)
     verdict = replace(verdicts[0], claim=typed if tidy(typed) == tidy(setting.text) else setting.text)
     return with_repairs(verdict, setting.context, link.timeout)

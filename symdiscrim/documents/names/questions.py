@@ -56,28 +56,42 @@ class Question:
         if len(term.args) != 2 or not term.args[0].is_scalar:
             return []
         left, right = term.args
-        gaps = [("the sides differ by a term that is free of", build.sub(left, right))]
-        if scalar_ratio:
-            gaps.insert(0, ("the ratio of the sides is free of", build.div(left, right)))
-        if self.mode is not Mode.CONSTANT:
-            weights = [build.number(weight) for weight in ((-1, -2) if self.mode is Mode.OPPOSITE_BEST else (1, 2))]
-            pairs = [(left, right), (build.log(left), right), (left, build.log(right))]
-            scaled = [(build.mul(w, a), b) for w in weights for a, b in pairs] + [
-                (a, build.mul(weights[1], b)) for a, b in pairs
-            ]
-            gaps = gaps[:1] * scalar_ratio + [
-                ("the sides rise and fall together, as functions of", build.sub(a, b)) for a, b in scaled
-            ]
-            gaps += [
-                ("the ratio of the sides is positive and free of", build.sub(build.log(left), build.log(right)))
-            ] * (self.mode is Mode.SAME_BEST)
         found = []
         for variable in self._variables(left, right, context):
-            for words, gap in gaps:
-                with suppress(ShapeError):
+            with suppress(ShapeError):
+                for words, gap in self._gaps(left, right, scalar_ratio):
                     moved, wider = _moved(gap, variable, context)
                     found.append(Statement(build.relation(Op.EQ, gap, moved), wider, f"{words} {to_latex(variable)}"))
+                if self.is_about_best and variable.op is Op.INDEX:
+                    found.append(self._same_order(left, right, variable, context))
         return found
+
+    @property
+    def is_about_best(self) -> bool:
+        return self.mode in (Mode.SAME_BEST, Mode.OPPOSITE_BEST)
+
+    def _gaps(self, left: Term, right: Term, proportional: bool) -> list[tuple[str, Term]]:
+        """Terms that settle the question by not varying. Between logarithms, ∝ is often written for `+ const`."""
+        difference = ("the sides differ by a term that is free of", build.sub(left, right))
+        if proportional:
+            return [("the ratio of the sides is free of", build.div(left, right))] + [difference] * (left.op is Op.LOG)
+        if not self.is_about_best:
+            return [difference]
+        one, two = (build.number(weight if self.mode is Mode.SAME_BEST else -weight) for weight in (1, 2))
+        pairs = [(left, right), (build.log(left), right), (left, build.log(right)), (build.log(left), build.log(right))]
+        scaled = [(build.mul(weight, a), b) for weight in (one, two) for a, b in pairs]
+        scaled += [(a, build.mul(two, b)) for a, b in pairs]
+        return [("one side is a monotone function of the other, as both depend on", build.sub(a, b)) for a, b in scaled]
+
+    def _same_order(self, left: Term, right: Term, index: Term, context: Context) -> Statement:
+        """Both sides prefer the same one of any two classes."""
+        other = fresh_index(index, {*left.walk(), *right.walk()})
+        signs = (Op.GT, Op.GT if self.mode is Mode.SAME_BEST else Op.LT)
+        prefer = [
+            build.relation(op, side, substitute(side, {index: other}))
+            for op, side in zip(signs, (left, right), strict=True)
+        ]
+        return Statement(build.connective(Op.IFF, *prefer), context, "the sides put the classes in the same order")
 
     def _variables(self, left: Term, right: Term, context: Context) -> list[Term]:
         """What may be varying: it occurs on both sides. Best is one that every term of the shorter side holds."""
@@ -88,7 +102,7 @@ class Question:
                 item for item in shared if (item.data if item.op is Op.INDEX else read_name(item.data).stem) == wanted
             ][:1]
         indices = [item for item in shared if item.op is Op.INDEX]
-        if self.mode in (Mode.SAME_BEST, Mode.OPPOSITE_BEST) and indices:
+        if self.is_about_best and indices:
             return indices[:1]
         for side in (right, left):
             if throughout := [item for item in shared if all(_holds(part, item) for part in _summands(side))]:

@@ -261,8 +261,11 @@ class Stage:
         _require_arrays_under_transposes(found[0].term, text)
         opaque = any(letter_of(key).startswith("\\text") or key in self.calls for key in shapes)
         bare_sum = self.by_class and any(not head.high for text in self.texts for head in binders(text))
+        unnumbered = any(
+            item.op is Op.NAMED and item.data in self.planner.base.definitions for item in found[0].term.walk()
+        )
         two_sizes = len({key.stem for key in shapes if key.sub and self.vocabulary.is_count(key)}) > 1
-        shaky = self.random or bare_sum or two_sizes or (self.by_class and bool(self.planner.base.definitions))
+        shaky = self.random or bare_sum or two_sizes or (self.by_class and unnumbered)
         return Setting(self.plan, text, context, found, tuple(lines), tuple(sources), shapes, opaque, shaky)
 
     def settle(self, one_dimension: bool = True) -> Setting:
