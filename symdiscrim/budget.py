@@ -19,7 +19,7 @@ class Budget:
 
     def __init__(self, steps: float = math.inf, seconds: float = math.inf, parent: Budget | None = None) -> None:
         self.steps = steps
-        self.deadline = time.monotonic() + seconds
+        self.deadline: float = min(time.monotonic() + seconds, parent.deadline if parent else math.inf)
         self._parent = parent
 
     def share(self, steps: float = math.inf, seconds: float = math.inf) -> Budget:
@@ -27,15 +27,14 @@ class Budget:
         return Budget(steps, seconds, self)
 
     def seconds_left(self) -> float:
-        return min(self.deadline - time.monotonic(), self._parent.seconds_left() if self._parent else math.inf)
+        return self.deadline - time.monotonic()
 
     def spend(self, steps: int = 1) -> None:
-        now = time.monotonic()
+        if time.monotonic() > self.deadline:
+            raise OutOfTime("the time limit was reached")
         budget: Budget | None = self
         while budget is not None:
             budget.steps -= steps
             if budget.steps < 0:
                 raise OutOfBudget("the step budget ran out")
-            if now > budget.deadline:
-                raise OutOfTime("the time limit was reached")
             budget = budget._parent

@@ -64,8 +64,9 @@ def trace(a: Value) -> Value:
 
 
 def whole(a: Value) -> int:
-    require(isinstance(a, fmpq) and a.q == 1, a)
-    return int(a.p)
+    if isinstance(a, fmpq) and int(a.q) == 1:
+        return int(a.p)
+    raise Undefined if is_rational(a) else Unknown
 
 
 def bounded(a: Value) -> Value:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
@@ -64,10 +64,12 @@ class Evaluator:
         self.parent: Evaluator | None = None  # it has the same values, but for the `changed` names
         self.changed: frozenset[str] = frozenset()
         self.averager: Evaluator | None = None  # the evaluator of which this is one outcome
-        self.values = {member: item for member, item in point.values.items() if not isinstance(item, Term)}
-        for member, item in point.values.items():
-            if isinstance(item, Term):
-                self.values[member] = self.value(item, {})
+        self.values = dict(point.values)
+        formulas = [(member, item) for member, item in point.values.items() if isinstance(item, Term)]
+        for member, _ in formulas:
+            del self.values[member]
+        for member, item in formulas:
+            self.values[member] = self.value(item, {})
         if point.outcomes:
             self.values.update(point.outcomes[0].values)
 
@@ -86,16 +88,18 @@ class Evaluator:
 
     def value(self, term: Term, indices: Indices) -> Value:
         try:
-            key = (term, *[indices[index] for index in term.free_indices]) if term.free_indices else term
+            key = (term, *map(indices.__getitem__, term.free_indices)) if term.free_indices else term
         except KeyError:
             raise Undefined from None
         found = self.memo.get(key)
         if found is None:
             if self.parent and self.changed.isdisjoint(names(term)):
                 found = self.parent.value(term, indices)
+            elif term.is_statement:
+                raise Undefined
             else:
                 self.budget.spend()
-                found = self._compute(term, indices)
+                found = _RULES[term.op](self, term, indices)
                 if isinstance(found, Matrix):
                     if term.is_scalar:
                         found = found[0, 0]
@@ -121,7 +125,8 @@ class Evaluator:
         return range(first, last + 1)
 
     def member(self, symbol: Term, indices: Indices) -> Member:
-        return symbol.data, tuple([self.whole(index, indices) for index in symbol.args[2:]])
+        own = symbol.args[2:]
+        return symbol.data, tuple([self.whole(index, indices) for index in own]) if own else ()
 
     def instances(self, free: frozenset[Term], ranges: Sequence[Range], known: Indices) -> Iterator[Indices]:
         """All values of the `free` indices that lie in all the ranges."""
@@ -137,61 +142,29 @@ class Evaluator:
                 return
         raise Unknown("an index has no range")
 
-    def _compute(self, term: Term, indices: Indices) -> Value:
-        op, args = term.op, term.args
-        match op:
-            case Op.SYMBOL:
-                found = self.values.get(self.member(term, indices))
-                ar.require(found is not None)
-                return found
-            case Op.MUL:
-                return ar.times(self.value(args[0], indices), self.value(args[1], indices))
-            case Op.NUMBER:
-                return ar.bounded(fmpq(term.data.numerator, term.data.denominator))
-            case Op.INDEX:
-                return fmpq(indices[term])
-            case Op.NAMED | Op.DECIMAL:
-                return self.value(args[0], indices)
-            case Op.SUM | Op.PRODUCT:
-                return self._over_range(term, indices)
-            case Op.DERIVATIVE:
-                return self._derivative(term, indices)
-            case Op.EXPECT | Op.COV:
-                return (self.averager or self)._moment(term, indices)
-            case Op.IDENTITY | Op.ZEROS | Op.ONES | Op.UNIT | Op.BLOCK:
-                return self._laid_out(term, indices)
-            case Op.PI:
-                return arb.pi()
-        a, *rest = [self.value(arg, indices) for arg in args]
-        match op:
-            case Op.ADD:
-                return ar.bounded(sum(rest, a))
-            case Op.NEG:
-                return -a
-            case Op.TRANSPOSE:
-                return a if term.is_scalar else a.transpose()
-            case Op.DIV:
-                return ar.times(a, ar.inverse(rest[0]))
-            case Op.POWER:
-                if isinstance(a, arb) and isinstance(rest[0], fmpq) and (rest[0] / 2).q == 1:
-                    return ar.power(self.value(squared(args[0]), indices), rest[0] / 2, self.budget)
-                return ar.power(a, rest[0], self.budget)
-            case Op.TRACE:
-                return ar.trace(ar.as_matrix(a))
-            case Op.DET:
-                return ar.determinant(ar.as_matrix(a))
-            case Op.ABS:
-                return abs(a)
-            case Op.NORM:
-                square = sum((item * item for item in ar.entries(a)), fmpq(0))
-                if isinstance(square, arb):
-                    return square.nonnegative_part().sqrt()
-                return ar.power(square, fmpq(1, 2), self.budget)
-            case Op.LOG:
-                return ar.log(a)
-            case Op.EXP:
-                return ar.exp(a)
-        raise Undefined
+    def _symbol(self, term: Term, indices: Indices) -> Value:
+        found = self.values.get(self.member(term, indices))
+        if found is None:
+            raise Undefined
+        return found
+
+    def _add(self, term: Term, indices: Indices) -> Value:
+        total = self.value(term.args[0], indices)
+        for arg in term.args[1:]:
+            total = total + self.value(arg, indices)
+        return ar.bounded(total)
+
+    def _power(self, term: Term, indices: Indices) -> Value:
+        base, exponent = self.value(term.args[0], indices), self.value(term.args[1], indices)
+        if isinstance(base, arb) and isinstance(exponent, fmpq) and (exponent / 2).q == 1:
+            return ar.power(self.value(squared(term.args[0]), indices), exponent / 2, self.budget)
+        return ar.power(base, exponent, self.budget)
+
+    def _norm(self, term: Term, indices: Indices) -> Value:
+        square = sum((item * item for item in ar.entries(self.value(term.args[0], indices))), fmpq(0))
+        if isinstance(square, arb):
+            return square.nonnegative_part().sqrt()
+        return ar.power(square, fmpq(1, 2), self.budget)
 
     def _laid_out(self, term: Term, indices: Indices) -> Value:
         rows, cols = self.shape(term, indices)
@@ -254,6 +227,42 @@ class Evaluator:
         units = (fmpq_mat(rows, cols, [int(k == j) for k in range(rows * cols)]) for j in range(rows * cols))
         slopes = [base.moved({(step, member[1]): unit}).value(change, indices) for unit in units]
         return _within_kind(ar.matrix(rows, cols, slopes), self.context.kind(variable), where)
+
+
+Rule = Callable[[Evaluator, Term, Indices], Value]
+
+
+def _unary(function: Callable[[Value], Value]) -> Rule:
+    return lambda at, term, indices: function(at.value(term.args[0], indices))
+
+
+def _binary(function: Callable[[Value, Value], Value]) -> Rule:
+    return lambda at, term, indices: function(at.value(term.args[0], indices), at.value(term.args[1], indices))
+
+
+_RULES: dict[Op, Rule] = {
+    Op.NUMBER: lambda at, term, indices: ar.bounded(fmpq(*term.data.as_integer_ratio())),
+    Op.PI: lambda at, term, indices: arb.pi(),
+    Op.INDEX: lambda at, term, indices: fmpq(indices[term]),
+    Op.SYMBOL: Evaluator._symbol,
+    Op.ADD: Evaluator._add,
+    Op.NEG: _unary(lambda a: -a),
+    Op.MUL: _binary(ar.times),
+    Op.DIV: _binary(lambda a, b: ar.times(a, ar.inverse(b))),
+    Op.TRANSPOSE: _unary(lambda a: a.transpose() if isinstance(a, Matrix) else a),
+    Op.POWER: Evaluator._power,
+    Op.TRACE: _unary(lambda a: ar.trace(ar.as_matrix(a))),
+    Op.DET: _unary(lambda a: ar.determinant(ar.as_matrix(a))),
+    Op.ABS: _unary(abs),
+    Op.NORM: Evaluator._norm,
+    Op.LOG: _unary(ar.log),
+    Op.EXP: _unary(ar.exp),
+    Op.DERIVATIVE: Evaluator._derivative,
+    **dict.fromkeys([Op.NAMED, Op.DECIMAL], _unary(lambda a: a)),
+    **dict.fromkeys([Op.SUM, Op.PRODUCT], Evaluator._over_range),
+    **dict.fromkeys([Op.EXPECT, Op.COV], lambda at, term, indices: (at.averager or at)._moment(term, indices)),
+    **dict.fromkeys([Op.IDENTITY, Op.ZEROS, Op.ONES, Op.UNIT, Op.BLOCK], Evaluator._laid_out),
+}
 
 
 def _within_kind(gradient: Value, kind: Kind, where: Value) -> Value:

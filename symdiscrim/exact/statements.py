@@ -186,8 +186,9 @@ def _ratio_changes(statement: Term, at: Evaluator, indices: Indices, given: tupl
 
 
 def members(declaration: Declaration, at: Evaluator) -> Iterator[tuple[Member, Indices]]:
-    for indices in at.instances(declaration.symbol.free_indices, declaration.ranges, {}):
-        yield at.member(declaration.symbol, indices), indices
+    symbol = declaration.symbol
+    for indices in at.instances(symbol.free_indices, declaration.ranges, {}) if declaration.ranges else ({},):
+        yield at.member(symbol, indices), indices
 
 
 def has_kind(value: Value, kind: Kind) -> bool | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import lru_cache
 
 from ..terms import ONE, SCALAR, Context, Declaration, Definition, Kind, Op, Range, Shape, Term, build, symbols, unfold
 from . import references, statements
@@ -32,12 +33,28 @@ _KIND = re.compile(r"\s*(?P<kind>[A-Za-z]+)\s*+(?:\((?P<arguments>.*)\))?[\s.,;]
 
 def read_context(lines: Iterable[str], base: Context | None = None, origin: str = "") -> Context:
     """The context after these lines. `origin` says where they stand, such as "line 9"."""
-    context = base or Context()
-    for text in [lines] if isinstance(lines, str) else lines:
-        for line in filter(str.strip, [_COMMENT.sub("", line) for line in text.splitlines()]):
-            with reading_of(line):
-                context = _Line(line, context, origin).read()
-    return context
+    texts = [lines] if isinstance(lines, str) else lines
+    found = filter(str.strip, [_COMMENT.sub("", line) for text in texts for line in text.splitlines()])
+    stage = _START if base is None else _Stage(base)
+    for line in found:
+        stage = _after(stage, line, origin)
+    return stage.context
+
+
+class _Stage:
+    """A context that is known by its identity, so that lines which many claims share are read once."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+
+
+_START = _Stage(Context())
+
+
+@lru_cache(maxsize=256)
+def _after(stage: _Stage, line: str, origin: str) -> _Stage:
+    with reading_of(line):
+        return _Stage(_Line(line, stage.context, origin).read())
 
 
 class _Line:

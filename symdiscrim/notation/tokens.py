@@ -333,7 +333,7 @@ def tokenize(text: str) -> list[Token]:
     return list(_tokens(text))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _tokens(text: str) -> list[Token]:
     cleaner = _Cleaner(text)
     tokens = cleaner.clean(0, len(cleaner.raw))

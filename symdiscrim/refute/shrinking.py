@@ -26,7 +26,8 @@ STAGE_STEPS = 2_500
 
 
 def _cost(item: Value) -> int:
-    return 2 * (abs(item.p) * item.q).bit_length() + (item < 0) + 2 * (item.q > 1)
+    top, bottom = int(item.p), int(item.q)
+    return 2 * (top * bottom).bit_length() + (top < 0) + 2 * (bottom > 1)
 
 
 def weight(draft: Draft) -> tuple[int, int, int]:
@@ -71,14 +72,15 @@ def smaller_sizes(draft: Draft, structural: list[str]) -> Iterator[Draft]:
 
 
 def _simpler_numbers(item: Value) -> list[Value]:
-    options = [fmpq(0), fmpq(1), fmpq(-1), fmpq(2)]
-    if _cost(item) > 6:
+    options, cost = [fmpq(0), fmpq(1), fmpq(-1), fmpq(2)], _cost(item)
+    if cost > 6:
         exact = Fraction(int(item.p), int(item.q))
         digits = (abs(exact.numerator).bit_length() - exact.denominator.bit_length()) * 3 // 10
         near = [exact.limit_denominator(bound) for bound in (1, 4)]
         near += [round(exact, places - digits) for places in (0, 1, 3)] if abs(digits) < 500 else []
         options += [fmpq(1, 2), *[fmpq(value.numerator, value.denominator) for value in near]]
-    return [option for option in dict.fromkeys(options) if _cost(option) < _cost(item)]
+    distinct = {str(option): option for option in options if _cost(option) < cost}  # flint is slow to hash a rational
+    return list(distinct.values())
 
 
 def _simpler_wholes(value: Value, kind: Kind) -> list[Value]:
@@ -112,6 +114,7 @@ class Shrinker:
 
     def __init__(self, trial: Trial, draft: Draft, point: Point, report: Callable[[Point], None]) -> None:
         self.trial, self.sampler, self.best, self.report = trial, trial.sampler, draft, report
+        self.weight = weight(draft)
         # A simpler point must not be a less telling one, such as a side that vanishes or fewer cases than groups.
         self.needs_second = bool(point.second)
         self.freedoms = [*filter(draft.meets, [Condition(item, {}) for item in self.sampler.counts.freedoms])]
@@ -127,7 +130,7 @@ class Shrinker:
                 stage()
 
     def _accepts(self, other: Draft | None) -> bool:
-        if other is None or weight(other) >= weight(self.best) or not all(map(other.meets, self.freedoms)):
+        if other is None or (lighter := weight(other)) >= self.weight or not all(map(other.meets, self.freedoms)):
             return False
         try:
             answer, point = self.trial.run(other)
@@ -137,7 +140,7 @@ class Shrinker:
             return False
         if not refutes(point, self.trial.statement, other.context, other.budget):
             return False
-        self.best = other
+        self.best, self.weight = other, lighter
         self.report(point)
         return True
 
@@ -156,7 +159,7 @@ class Shrinker:
                     break
 
     def _is_plain(self) -> bool:
-        count, cost, _ = weight(self.best)
+        count, cost, _ = self.weight
         return cost <= 3 * count
 
     def _shorten_numbers(self) -> None:
@@ -175,7 +178,7 @@ class Shrinker:
                     value = self.best.values[member]
                     items = _simpler_numbers(as_matrix(value)[i, j]) if is_rational(value) else []
                     self._replace(member, [_with_entry(value, i, j, item, mirrored) for item in items])
-            if self.best is before or weight(self.best)[1] <= 2 * weight(self.best)[0]:
+            if self.best is before or self.weight[1] <= 2 * self.weight[0]:
                 return
 
     def _replace(self, member: Member, options: list[Value]) -> None:

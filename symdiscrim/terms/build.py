@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from fractions import Fraction
 from typing import Any
 
-from .tree import ONE, SCALAR, ZERO, Op, Shape, ShapeError, Term, node
+from .tree import ONE, SCALAR, ZERO, Op, Shape, ShapeError, Term, node, remembered
 
 PI = node(Op.PI)
 
@@ -26,10 +26,13 @@ def _require(holds: bool, message: str, *operands: Term) -> None:
 
 
 def _value(op: Op, args: tuple[Term, ...], shape: Shape = SCALAR, data: Any = None) -> Term:
-    _require(not any(arg.is_statement for arg in args), "a relation stands where a value is needed")
+    for arg in args:
+        if arg.is_statement:
+            raise ShapeError("a relation stands where a value is needed")
     return node(op, args, data, shape)
 
 
+@remembered
 def number(value: int | Fraction) -> Term:
     return node(Op.NUMBER, data=Fraction(value))
 
@@ -47,10 +50,12 @@ def last_digit(figure: Term) -> Fraction:
     return Fraction(10) ** (int(exponent or 0) - len(digits.partition(".")[2]) - 2 * figure.data.endswith("%"))
 
 
+@remembered
 def index(name: str) -> Term:
     return node(Op.INDEX, data=name)
 
 
+@remembered
 def size(*parts: Term) -> Term:
     """The total of some sizes, in the one form in which sizes are compared: names in order, then a numeral."""
     flat = [item for part in parts for item in (part.args if part.op is Op.ADD else [part])]
@@ -58,7 +63,7 @@ def size(*parts: Term) -> Term:
     names = sorted((item for item in flat if item.op is Op.SYMBOL and item.is_scalar), key=repr)
     whole = all(value >= 1 and value.denominator == 1 for value in numerals)
     _require(whole and 0 < len(flat) == len(names) + len(numerals), "a size is a name or a whole number from 1 up")
-    items = names + [number(sum(numerals))] if numerals else names
+    items = [*names, number(sum(numerals))] if numerals else names
     return items[0] if len(items) == 1 else node(Op.ADD, tuple(items))
 
 
@@ -75,10 +80,12 @@ def named(label: str, body: Term, shown: Sequence[Term] = ()) -> Term:
     return _value(Op.NAMED, (body, *shown), body.shape, label)
 
 
+@remembered
 def identity(order: Term) -> Term:
     return node(Op.IDENTITY, (size(order),), shape=(size(order), size(order)))
 
 
+@remembered
 def zeros(rows: Term, cols: Term) -> Term:
     shape = size(rows), size(cols)
     return ZERO if shape == SCALAR else node(Op.ZEROS, shape, shape=shape)
@@ -93,12 +100,14 @@ def unit(length: Term, position: Term) -> Term:
     return _value(Op.UNIT, (size(length), position), (size(length), ONE))
 
 
+@remembered
 def add(first: Term, *rest: Term) -> Term:
     for other in rest:
         _require(other.shape == first.shape, "cannot add {} and {}", first, other)
     return _value(Op.ADD, (first, *rest), first.shape) if rest else first
 
 
+@remembered
 def neg(a: Term) -> Term:
     return _value(Op.NEG, (a,), a.shape)
 
@@ -107,6 +116,7 @@ def sub(a: Term, b: Term) -> Term:
     return add(a, neg(b))
 
 
+@remembered
 def mul(first: Term, *rest: Term) -> Term:
     """The product, grouped from the left."""
     for other in rest:
@@ -119,11 +129,13 @@ def mul(first: Term, *rest: Term) -> Term:
     return first
 
 
+@remembered
 def div(a: Term, b: Term) -> Term:
     _require(b.is_scalar, "cannot divide by {}, only by a scalar", b)
     return _value(Op.DIV, (a, b), a.shape)
 
 
+@remembered
 def transpose(a: Term) -> Term:
     return _value(Op.TRANSPOSE, (a,), (a.shape[1], a.shape[0]))
 
@@ -132,6 +144,7 @@ def _square(a: Term, what: str) -> None:
     _require(a.shape[0] is a.shape[1], what + " needs a square matrix, not {}", a)
 
 
+@remembered
 def power(base: Term, exponent: Term) -> Term:
     """A negative scalar has only whole powers, and 0^0 = 1. A matrix has whole powers, and half powers if psd."""
     _require(exponent.is_scalar, "an exponent must be a scalar, not {}", exponent)
@@ -225,6 +238,7 @@ def cov(a: Term, b: Term) -> Term:
     return _value(Op.COV, (a, b), (a.shape[0], b.shape[0]))
 
 
+@remembered
 def relation(op: Op, a: Term, b: Term) -> Term:
     """One of the relations from EQ to PREC, PROPTO, or APPROX."""
     _require(a.shape == b.shape, "the left side is {}, but the right side is {}", a, b)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from enum import StrEnum, auto
 from typing import NamedTuple
 
@@ -94,19 +94,23 @@ class Context:
     assumptions: tuple[Term, ...] = ()
 
     def declare(self, *declarations: Declaration) -> Context:
-        return replace(self, declarations={**self.declarations, **{item.name: item for item in declarations}})
+        return Context(
+            {**self.declarations, **{item.name: item for item in declarations}}, self.definitions, self.assumptions
+        )
 
     def define(self, definition: Definition) -> Context:
-        return replace(self, definitions={**self.definitions, definition.label: definition})
+        return Context(self.declarations, {**self.definitions, definition.label: definition}, self.assumptions)
 
     def assume(self, *statements: Term) -> Context:
-        return replace(self, assumptions=self.assumptions + statements)
+        return Context(self.declarations, self.definitions, self.assumptions + statements)
 
     def kind(self, symbol: Term) -> Kind:
         return self.declarations[symbol.data].kind
 
     def index_ranges(self, term: Term) -> list[Range]:
         """The ranges of a term's free indices, from the families that they index; an index may have several."""
+        if not term.free_indices:
+            return []
         found: dict[Range, None] = {}
         seen: set[tuple[Term, frozenset[Term]]] = set()
 
@@ -136,4 +140,5 @@ class Context:
                     names.add(item.data)
                     declaration = self.declarations[item.data]
                     pending += [*declaration.moments, *[part for limits in declaration.ranges for part in limits]]
-        return replace(self, declarations={name: item for name, item in self.declarations.items() if name in names})
+        needed = {name: item for name, item in self.declarations.items() if name in names}
+        return Context(needed, self.definitions, self.assumptions)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Collection, Mapping
 
 from . import build
-from .tree import Op, ShapeError, Term
+from .tree import Op, ShapeError, Term, remembered
 
 
 def rewrite(term: Term, change: Callable[[Term], Term]) -> Term:
@@ -24,14 +24,18 @@ def with_args(term: Term, args: tuple[Term, ...]) -> Term:
     return term if args == term.args else build.make(term.op, args, term.data)
 
 
+@remembered
 def unfold(term: Term) -> Term:
     """The term with every defined name replaced by its body."""
+    if not any(item.op is Op.NAMED for item in term.walk()):
+        return term
     return rewrite(term, lambda item: item.args[0] if item.op is Op.NAMED else item)
 
 
-def symbols(term: Term) -> list[Term]:
+@remembered
+def symbols(term: Term) -> tuple[Term, ...]:
     """The symbols in a term, sizes included, in order of appearance."""
-    return [item for item in term.walk() if item.op is Op.SYMBOL]
+    return tuple([item for item in term.walk() if item.op is Op.SYMBOL])
 
 
 def fresh_index(like: Term, taken: Collection[Term]) -> Term:
@@ -42,7 +46,13 @@ def fresh_index(like: Term, taken: Collection[Term]) -> Term:
 
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     """Replace symbols and free indices, all at once. A bound index is renamed where it would capture."""
-    values = {old: new for old, new in values.items() if old is not new}
+    changes = tuple([pair for pair in values.items() if pair[0] is not pair[1]])
+    return _substituted(term, changes) if changes else term
+
+
+@remembered
+def _substituted(term: Term, changes: tuple[tuple[Term, Term], ...]) -> Term:
+    values = dict(changes)
     incoming = frozenset().union(*[item.free_indices for pair in values.items() for item in pair])
     only_indices = all(old.op is Op.INDEX for old in values)
     done: dict[Term, Term] = dict(values)

@@ -6,10 +6,11 @@ Nodes are interned, so equal terms are the same object. Make them with `build`, 
 from __future__ import annotations
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from enum import StrEnum, auto
 from fractions import Fraction
-from typing import Any
+from functools import lru_cache
+from typing import Any, TypeVar, cast
 from weakref import WeakValueDictionary
 
 
@@ -74,34 +75,38 @@ class ShapeError(ValueError):
     """The operands do not fit together."""
 
 
-class Term:
-    """A node. `shape` is a pair of sizes, which are scalar terms themselves; a scalar or statement is 1 × 1."""
+_Function = TypeVar("_Function", bound=Callable[..., Any])
 
-    __slots__ = ("__weakref__", "_shape", "args", "data", "depth", "free_indices", "op")
+
+def remembered(function: _Function) -> _Function:
+    """Keep the latest results of a function of terms alone. Terms are interned, so looking one up is cheap."""
+    return cast(_Function, lru_cache(maxsize=2048)(function))
+
+
+class _Fields:
+    """A node while it can still be written to."""
+
+    __slots__ = ("__weakref__", "args", "data", "depth", "free_indices", "is_scalar", "is_statement", "op", "shape")
     op: Op
     args: tuple[Term, ...]
     data: Any
     depth: int
     free_indices: frozenset[Term]
-    _shape: Shape | None
+    shape: Shape
+    is_scalar: bool
+    is_statement: bool
 
-    @property
-    def shape(self) -> Shape:
-        return self._shape or SCALAR
 
-    @property
-    def is_scalar(self) -> bool:
-        return self._shape is None
+class Term(_Fields):
+    """A node. `shape` is a pair of sizes, which are scalar terms themselves; a scalar or statement is 1 × 1."""
 
-    @property
-    def is_statement(self) -> bool:
-        return self.op in STATEMENTS
+    __slots__ = ()
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError("terms are immutable")
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return node, (self.op, self.args, self.data, self._shape)
+        return node, (self.op, self.args, self.data, None if self.is_scalar else self.shape)
 
     def __repr__(self) -> str:
         if self.op is Op.SYMBOL:
@@ -112,14 +117,19 @@ class Term:
 
     def walk(self) -> Iterator[Term]:
         """Each distinct subterm once, parents first and from left to right."""
-        seen: set[Term] = set()
-        stack = [self]
-        while stack:
-            term = stack.pop()
-            if term not in seen:
-                seen.add(term)
-                yield term
-                stack.extend(reversed(term.args))
+        return iter(_subterms(self))
+
+
+@remembered
+def _subterms(root: Term) -> tuple[Term, ...]:
+    seen: dict[Term, None] = {}
+    stack = [root]
+    while stack:
+        term = stack.pop()
+        if term not in seen:
+            seen[term] = None
+            stack += term.args[::-1]
+    return tuple(seen)
 
 
 Shape = tuple[Term, Term]
@@ -127,6 +137,7 @@ Shape = tuple[Term, Term]
 _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
 _lock = threading.RLock()
 _NO_INDICES: frozenset[Term] = frozenset()
+_BINDERS = (Op.SUM, Op.PRODUCT)
 
 
 def node(op: Op, args: tuple[Term, ...] = (), data: Any = None, shape: Shape | None = None) -> Term:
@@ -135,25 +146,25 @@ def node(op: Op, args: tuple[Term, ...] = (), data: Any = None, shape: Shape | N
     term = _interned.get(key)
     if term is not None:
         return term
-    depth = 1 + max([arg.depth for arg in args], default=0)
-    if depth > MAX_DEPTH:
+    depth, free = 0, _NO_INDICES
+    for arg in args:
+        if arg.depth > depth:
+            depth = arg.depth
+        if arg.free_indices:
+            free |= arg.free_indices
+    if depth >= MAX_DEPTH:
         raise ShapeError(f"the formula is nested more than {MAX_DEPTH} levels deep")
-    term = object.__new__(Term)
-    if op is Op.INDEX:
-        free = frozenset([term])
-    elif op is Op.SUM or op is Op.PRODUCT:
+    new: Any = _Fields()
+    if op in _BINDERS:
         free = args[1].free_indices | args[2].free_indices | (args[3].free_indices - {args[0]})
-    else:
-        free = _NO_INDICES.union(*[arg.free_indices for arg in args])
-    put = object.__setattr__
-    put(term, "op", op)
-    put(term, "args", args)
-    put(term, "data", data)
-    put(term, "depth", depth)
-    put(term, "free_indices", free)
-    put(term, "_shape", None if shape is None or shape == SCALAR else shape)
+    elif not args and op is Op.INDEX:
+        free = frozenset([new])
+    new.op, new.args, new.data, new.depth, new.free_indices = op, args, data, depth + 1, free
+    new.shape = shape or SCALAR
+    new.is_scalar, new.is_statement = new.shape == SCALAR, op in STATEMENTS
+    new.__class__ = Term
     with _lock:
-        return _interned.setdefault(key, term)
+        return _interned.setdefault(key, new)
 
 
 def fill(template: str, parts: list[str]) -> str:
@@ -162,6 +173,8 @@ def fill(template: str, parts: list[str]) -> str:
     return "".join(piece + part for piece, part in zip(pieces, [*parts, ""], strict=True))
 
 
+SCALAR: Shape = cast(Shape, ())  # until there is a ONE, whose shape is made of itself
 ONE = node(Op.NUMBER, data=Fraction(1))
+SCALAR = (ONE, ONE)
+object.__setattr__(ONE, "shape", SCALAR)
 ZERO = node(Op.NUMBER, data=Fraction(0))
-SCALAR: Shape = (ONE, ONE)
