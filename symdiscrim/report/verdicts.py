@@ -97,7 +97,7 @@ def _remarks(verdict: Verdict, guesses: Sequence[str]) -> Block:
     lines += [f"where:  {condition}" for condition in verdict.conditions]
     lines += [f"axioms:  {', '.join(verdict.axioms)}"] * bool(verdict.axioms)
     lines += [f"guessed:  {guess}" for guess in dict.fromkeys([*verdict.guesses, *guesses])]
-    lines += [f"note:  {note}" for note in verdict.notes]
+    lines += [f"note:  {note}" for note in (*verdict.notes, *verdict.remedies().faults)]
     return [f"  {terminal(line)}" for line in lines]
 
 

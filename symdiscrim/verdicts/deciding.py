@@ -8,7 +8,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from ..budget import Budget, OutOfBudget, OutOfTime
-from ..notation import Style, to_latex
+from ..notation import to_latex
 from ..refute import Refuter
 from ..terms import Context, Term
 from .figures import about_figure
@@ -53,7 +53,7 @@ class Decision:
             return Verdict(Status.UNDECIDED, "the time limit was reached; allow more with the timeout option")
         except Exception as error:
             # One claim must not stop the check of a whole document.
-            return Verdict(Status.UNDECIDED, _failure("search for a counterexample", error))
+            return Verdict(Status.UNDECIDED, failure("search for a counterexample", error))
         try:
             verdict = verdict if verdict is not None else self._search(FULL_SEARCH)
         except OutOfTime:
@@ -84,6 +84,7 @@ class Decision:
         try:
             from .. import kernel
             from ..prove import search
+            from .conditions import in_words
             from .offered import restated
 
             certificate = restated(self.hints.get("lemmas", ()), self.statement, self.context, self.budget)
@@ -97,14 +98,14 @@ class Decision:
             return None
         except Exception as error:
             # The search is not trusted, so that its failure costs a proof but not the verdict.
-            self.notes.append(_failure("proof search", error))
+            self.notes.append(failure("proof search", error))
             return None
         findings = self.refuter.findings if self.refuter.findings.witness else self.refuter.witness()
         if findings.counterexample:
             return self._refuted(findings.counterexample)
         if not findings.witness:
             return Verdict(Status.UNDECIDED, findings.obstacle)
-        conditions = tuple(dict.fromkeys(to_latex(item, Style(sizes=False)) for item in accepted.conditions))
+        conditions = in_words(accepted.conditions, self.statement, self.context)
         return Verdict(
             Status.PROVED,
             "true wherever it is defined" if conditions else "true for all sizes and values",
@@ -133,7 +134,7 @@ class Decision:
         return Verdict(Status.TESTED, message, notes=tuple(dict.fromkeys(self.notes)))
 
 
-def _failure(what: str, error: Exception) -> str:
+def failure(what: str, error: Exception) -> str:
     return f"the {what} failed, which is a bug: {type(error).__name__}: {error}"
 
 

@@ -3,18 +3,18 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Iterator
-from contextlib import suppress
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, islice, pairwise
+from typing import TypeVar
 
-from ..budget import Budget
+from ..budget import Budget, OutOfBudget
 from ..exact import Point, Truth, truth
 from ..notation import NotationError, declaration_line, read
 from ..refute import Screen
-from ..terms import ONE, Context, Declaration, Kind, Op, Term, build, symbols
-from .deciding import Decision
+from ..terms import ONE, ZERO, Context, Declaration, Kind, Op, Term, build, symbols
+from .deciding import Decision, failure
 from .figures import rounded_figure
 from .residuals import completions
 from .slips import Slips
@@ -23,7 +23,8 @@ from .verdict import Remedies, Status, StrongerKind, Verdict
 MAX_CHARACTERS_READ = 60_000
 MAX_PROOF_ATTEMPTS = 5
 
-_MINUS_ONE = build.number(-1)
+_Found = TypeVar("_Found")
+_MINUS_ONE, _TWO = build.number(-1), build.number(2)
 _STRONGER = {
     Kind.REAL: [Kind.POSITIVE],
     Kind.MATRIX: [Kind.INVERTIBLE, Kind.SYMMETRIC, Kind.PSD, Kind.SPD, Kind.ORTHOGONAL, Kind.DIAGONAL],
@@ -40,15 +41,21 @@ def with_repairs(verdict: Verdict, context: Context, timeout: float = 10) -> Ver
 
 def _remedies(verdict: Verdict, context: Context, timeout: float) -> Remedies:
     budget = Budget(seconds=timeout)
-    found = Remedies()
-    # Remedies are extras. Whatever ends the search for one, the verdict stands.
-    with suppress(Exception):
-        found = Remedies(tuple(islice(_repairs(verdict, context, budget), 1)))
-    with suppress(Exception):
-        if verdict.status is Status.REFUTED:
-            claim = read(verdict.claim, context).term
-            found = found._replace(stronger_kinds=_stronger_kinds(claim, context, budget))
-    return found
+    faults = []
+
+    def gathered(search: Iterable[_Found]) -> tuple[_Found, ...]:
+        """Remedies are extras. Whatever ends the search for one, the verdict stands."""
+        try:
+            return tuple(search)
+        except (OutOfBudget, NotationError, RecursionError):  # the last two: the text is past a limit
+            return ()
+        except Exception as error:
+            faults.append(failure("search for a repair", error))
+            return ()
+
+    repairs = gathered(islice(_repairs(verdict, context, budget), 1))
+    kinds = gathered(_stronger_kinds(verdict.claim, context, budget)) if verdict.status is Status.REFUTED else ()
+    return Remedies(repairs, kinds, tuple(dict.fromkeys(faults)))
 
 
 def _candidates(verdict: Verdict, context: Context) -> Iterator[str]:
@@ -106,7 +113,13 @@ def _repairs(verdict: Verdict, context: Context, budget: Budget) -> Iterator[str
 
 
 def _dodges(candidate: Term, original: Term, point: Point, context: Context, budget: Budget) -> bool:
-    """Whether a candidate is true only by saying less: it drops a name, alters a premise, or is undefined."""
+    """Whether a candidate is true only by saying less: it drops a name, alters a premise, or is undefined.
+
+    That a square is not negative says nothing either.
+    """
+    new_square = any(a.op is Op.POWER and a.args[1] is _TWO and a not in original.args for a in candidate.args)
+    if new_square and candidate.op in (Op.GE, Op.LE) and ZERO in candidate.args:
+        return True
     if not _names(original) <= _names(candidate):
         return True
     if original.op is candidate.op is Op.IMPLIES and candidate.args[0] not in original.args:
@@ -162,8 +175,9 @@ def is_trivial(statement: Term) -> bool:
     return len(statement.args) > 1 and _skeleton(statement.args[0]) == _skeleton(statement.args[1])
 
 
-def _stronger_kinds(statement: Term, context: Context, budget: Budget) -> tuple[StrongerKind, ...]:
+def _stronger_kinds(claim: str, context: Context, budget: Budget) -> Iterator[StrongerKind]:
     """The weakest strengthening of one declaration, or else of all alike, that makes the claim a theorem."""
+    statement = read(claim, context).term
     used = [context.declarations[name] for name in dict.fromkeys(item.data for item in symbols(statement))]
     square = [
         item for item in used if item.kind is Kind.REAL or item.symbol.shape[0] is item.symbol.shape[1] is not ONE
@@ -176,8 +190,7 @@ def _stronger_kinds(statement: Term, context: Context, budget: Budget) -> tuple[
     for option in options:
         proved = _proved(statement, context.declare(*option), budget)
         if proved:
-            return tuple(StrongerKind(declaration_line(item), item.origin) for item in option)
+            yield from (StrongerKind(declaration_line(item), item.origin) for item in option)
         attempts += proved is None
-        if attempts == MAX_PROOF_ATTEMPTS:
-            break
-    return ()
+        if proved or attempts == MAX_PROOF_ATTEMPTS:
+            return

@@ -192,7 +192,9 @@ class Slips:
         """A lost trace, determinant, root or absolute value."""
         for summand in self.summands:
             if summand.side is not None and self.at(summand.span) != "0" != self.at(self.outline.sides[-1]):
-                for form in (r"\operatorname{tr}(%s)", r"\det(%s)", r"\lvert %s \rvert", r"\sqrt{%s}"):
+                forms = [r"\operatorname{tr}(%s)", r"\det(%s)", r"\lvert %s \rvert"]
+                is_square = all(factor.raised == ["2"] for factor in summand.factors)  # which a root would only undo
+                for form in forms if is_square else [*forms, r"\sqrt{%s}"]:
                     yield self.edited((summand.span, form % self.at(summand.span)))
 
     def relations(self) -> Iterator[str]:

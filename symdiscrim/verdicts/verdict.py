@@ -38,6 +38,7 @@ class StrongerKind(NamedTuple):
 class Remedies(NamedTuple):
     repairs: tuple[str, ...] = ()
     stronger_kinds: tuple[StrongerKind, ...] = ()
+    faults: tuple[str, ...] = ()  # internal errors that ended a search for them
 
 
 @dataclass(frozen=True, repr=False)
@@ -95,7 +96,7 @@ class Verdict:
             "sides": dict(self.sides),
             "stronger_kinds": [item.line for item in self.stronger_kinds],
             "axioms": list(self.axioms),
-            "notes": list(self.notes),
+            "notes": [*self.notes, *self.remedies().faults],
             "guesses": list(self.guesses),
             "at": self.span and {"text": self.source or self.claim, "start": self.span[0], "end": self.span[1]},
         }
