@@ -44,12 +44,15 @@ def _seeded_as_in_r(seed: int) -> Random:
 def _draw(generator: Random, pool: list[int], size: int) -> list[int]:
     """Take `size` rows out of the pool. A position is built from 16 bits at a time, and redrawn if it is too large."""
     drawn: list[int] = []
+    random_bits, left = generator.getrandbits, len(pool)
     while len(drawn) < size:
-        bits, position = (len(pool) - 1).bit_length(), 0
-        for _ in range(bits // 16 + 1):
-            position = position << 16 | generator.getrandbits(16)
-        position %= 1 << bits
-        if position < len(pool):
-            pool[position], pool[-1] = pool[-1], pool[position]
-            drawn.append(pool.pop())
+        bits = (left - 1).bit_length()
+        position = random_bits(16)
+        if bits >= 16:  # enough for two billion rows
+            position = position << 16 | random_bits(16)
+        position &= (1 << bits) - 1
+        if position < left:
+            left -= 1
+            drawn.append(pool[position])
+            pool[position] = pool[left]
     return drawn

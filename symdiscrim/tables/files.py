@@ -4,7 +4,7 @@ import csv
 import os
 import re
 from collections import Counter
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
@@ -12,8 +12,9 @@ from typing import TextIO
 import numpy as np
 from clevercsv import Detector
 
-from .numbers import decimal_mark
-from .table import Table, TableError, folded, listed, quoted
+from . import bulk
+from .numbers import decimal_mark, evidence_rows
+from .table import TEXT, Spelling, Table, TableError, folded, listed, quoted
 
 _OPENING_ROWS = 200
 _OPENING_CHARACTERS = 20_000
@@ -56,7 +57,8 @@ def _read(source: str, file: TextIO, decimal: str | None, expect: Collection[str
     if any("\0" in line for line in lines):
         raise TableError(f"{source}: there are NUL characters in it; save it as CSV, or try --encoding utf-16")
     separator = _separator(lines)
-    records = _records(source, chain(lines, file), separator)
+    lines += file
+    records = _records(source, lines, separator)
     opening = list(islice(records, _OPENING_ROWS))
     if not opening:
         raise TableError(f"{source}: the file is empty")
@@ -67,9 +69,21 @@ def _read(source: str, file: TextIO, decimal: str | None, expect: Collection[str
     if _has_row_names(header, [fields for _, fields in first_rows]):
         header = ["", *header]
 
-    numbers, cells = _columns(source, header, chain(first_rows, records))
     names = [name or f"column {position}" for position, name in enumerate(header, 1)]
-    kept = [position for position, name in enumerate(header) if name or np.any(cells[position] != "")]
+    first_rows += islice(records, evidence_rows(len(header)))
+    numbers, cells = _columns(source, header, first_rows)
+    mark, spelling = decimal or decimal_mark(source, cells, separator), None
+    if following := next(records, None):
+        while not lines[-1].strip():
+            lines.pop()
+        body = lines[numbers[0] - 1 :]
+        if mark == "." and len(set(names)) == len(names) and (parsed := bulk.columns(body, separator, cells)):
+            numbers, cells = numbers[0] + np.arange(len(body)), parsed
+            positions = {name: position for position, name in enumerate(names) if cells[position].dtype != TEXT}
+            spelling = Spelling(np.array(body, dtype=object), separator, positions)
+        else:
+            numbers, cells = _columns(source, header, chain(first_rows, [following], records))
+    kept = [position for position, name in enumerate(header) if name or not _is_empty(cells[position])]
     skipped = listed(f"line {line} ({quoted(' '.join(fields).strip())})" for line, fields in opening[:start])
     return Table(
         source,
@@ -77,11 +91,16 @@ def _read(source: str, file: TextIO, decimal: str | None, expect: Collection[str
         [cells[position] for position in kept],
         rows=np.arange(1, len(numbers) + 1),
         lines=numbers,
-        decimal=decimal or decimal_mark(source, cells, separator),
+        decimal=mark,
         decimal_is_given=decimal is not None,
         unnamed=frozenset(names) - frozenset(header),
         notes=(f"Passed over above the header: {skipped}.",) if start else (),
+        spelling=spelling,
     )
+
+
+def _is_empty(cells: np.ndarray) -> bool:
+    return cells.dtype == TEXT and not np.any(cells != "")
 
 
 def _separator(lines: list[str]) -> str:
@@ -98,7 +117,7 @@ def _separator(lines: list[str]) -> str:
     return ","
 
 
-def _records(source: str, lines: Iterator[str], separator: str) -> Iterator[Record]:
+def _records(source: str, lines: list[str], separator: str) -> Iterator[Record]:
     """The rows that are not blank, each with the line on which it starts."""
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = 1
@@ -140,7 +159,7 @@ def _has_row_names(header: list[str], rows: list[list[str]]) -> bool:
     return longer and len({fields[0] for fields in rows}) == len(rows)
 
 
-def _columns(source: str, header: list[str], records: Iterator[Record]) -> tuple[np.ndarray, list[np.ndarray]]:
+def _columns(source: str, header: list[str], records: Iterable[Record]) -> tuple[np.ndarray, list[np.ndarray]]:
     """The line of each row, and the cells by column. They stream into one array, so few Python strings are alive."""
     width, lines = len(header), []
     named = max((position for position, name in enumerate(header, 1) if name), default=0)

@@ -45,9 +45,14 @@ def plain(cell: str, mark: str) -> str | None:
     return re.sub(f"[{_OTHER[mark]} '’]", "", text).replace(mark, ".")
 
 
+def evidence_rows(width: int) -> int:
+    """How many rows decide the decimal mark."""
+    return _EVIDENCE_CELLS // width + 20
+
+
 def decimal_mark(source: str, columns: list[np.ndarray], separator: str) -> str | None:
     """The mark that most numbers need, or None if they read either way."""
-    openings = [column[: _EVIDENCE_CELLS // len(columns) + 20].tolist() for column in columns]
+    openings = [column[: evidence_rows(len(columns))].tolist() for column in columns]
     marked = {cell for cells in openings for cell in cells if "," in cell or "." in cell}
     point, comma = (sum(plain(cell, mark) is not None for cell in marked) for mark in ".,")
     if point != comma:
@@ -94,7 +99,7 @@ def floats(table: Table, name: str) -> np.ndarray:
 
 def decimals(table: Table, name: str) -> list[str]:
     """The column's numbers with all the digits that were typed."""
-    cells = [str(cell) for cell in table[name]]
+    cells = [str(cell) for cell in table.typed(name)]
     mark = table.decimal or "."
     numbers = [plain(cell, mark) for cell in cells]
     # 1,234 is a whole number only among whole numbers: beside 1.5 it may be a slip of the finger.

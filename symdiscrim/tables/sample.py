@@ -174,7 +174,7 @@ def _values(table: Table, name: str, nominal: bool, as_typed: bool = True) -> np
 
 
 def _categories(table: Table, name: str, as_typed: bool) -> np.ndarray:
-    cells = table[name].tolist()
+    cells = table.typed(name).tolist()
     distinct = list(dict.fromkeys(cells))
     tidy = {cell: normalize("NFC", " ".join(str(cell).split())) for cell in distinct}
     for cell, text in tidy.items():

@@ -1,8 +1,10 @@
 """Named columns that remember where each row came from."""
 
-from collections.abc import Iterable, Sequence
+import csv
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from typing import Any, NamedTuple
 from unicodedata import normalize
 
 import numpy as np
@@ -16,9 +18,20 @@ class TableError(DataError):
     """A table cannot be read, or a cell cannot be used."""
 
 
+class Spelling(NamedTuple):
+    """How the columns that were parsed in bulk were typed: the text of each row, and their places in it."""
+
+    lines: np.ndarray
+    separator: str
+    positions: Mapping[str, int]
+
+    def fields(self) -> Iterator[list[str]]:
+        return csv.reader(self.lines, delimiter=self.separator, skipinitialspace=True)
+
+
 @dataclass(frozen=True)
 class Table:
-    """Cells as they were typed (or a data frame's numbers), one array for each column."""
+    """Cells as they were typed, or numbers, one array for each column."""
 
     source: str
     names: list[str]
@@ -35,12 +48,28 @@ class Table:
     categorical: frozenset[str] = frozenset()
     """The columns that a data frame declares to be nominal."""
     notes: tuple[str, ...] = ()
+    spelling: Spelling | None = None
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def __getitem__(self, name: str) -> np.ndarray:
         return self.cells[self.names.index(name)]
+
+    def typed(self, name: str) -> np.ndarray:
+        """The column as it was given, even if it was parsed in bulk."""
+        if self.spelling is None or (position := self.spelling.positions.get(name)) is None:
+            return self[name]
+        return np.array([fields[position] for fields in self.spelling.fields()], dtype=TEXT)
+
+    def typed_columns(self) -> list[Sequence[Any]]:
+        """Likewise all the columns, as Python objects."""
+        positions = self.spelling.positions if self.spelling else {}
+        again = list(zip(*self.spelling.fields(), strict=True)) if self.spelling else []
+        return [
+            again[positions[name]] if name in positions else column.tolist()
+            for name, column in zip(self.names, self.cells, strict=True)
+        ]
 
     def find(self, wanted: str) -> str:
         """The one column of that name. Letter case matters only if it has to."""
@@ -62,10 +91,12 @@ class Table:
     def error(self, name: str, row: int, problem: str) -> TableError:
         return TableError(f"{self.source}, {self.place(row)}, column {quoted(name)}: {problem}")
 
-    def only(self, keep: np.ndarray) -> "Table":
-        """The rows where `keep` is true."""
+    def only(self, keep: np.ndarray | slice | list[int]) -> "Table":
+        """The rows that this index selects."""
         lines = None if self.lines is None else self.lines[keep]
-        return replace(self, cells=[column[keep] for column in self.cells], rows=self.rows[keep], lines=lines)
+        spelling = self.spelling and self.spelling._replace(lines=self.spelling.lines[keep])
+        cells = [column[keep] for column in self.cells]
+        return replace(self, cells=cells, rows=self.rows[keep], lines=lines, spelling=spelling)
 
 
 def folded(name: str) -> str:

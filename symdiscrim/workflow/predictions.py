@@ -2,9 +2,9 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from symdiscrim.tables import Sample
 from .export import plain
 
 _ROWS_SHOWN = 20
-_ROWS_PER_CHUNK = 10_000
+_ROWS_PER_CHUNK = 500
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,11 +41,8 @@ class Predictions:
 
     def csv(self) -> str:
         """The table as it was typed, and the new columns. No cell is one that a spreadsheet would run."""
-        file = io.StringIO()
-        writer = csv.writer(file, lineterminator="\n")
-        writer.writerow(map(escape.csv_cell, [*self.sample.table.names, *self.columns()]))
-        writer.writerows(self._rows())
-        return file.getvalue()
+        header = [[escape.csv_cell(name)] for name in [*self.sample.table.names, *self.columns()]]
+        return "".join(map(_written, chain([header], self._chunks())))
 
     def to_dict(self) -> dict[str, Any]:
         labels = [str(label) for label in self.predicted]
@@ -63,17 +60,20 @@ class Predictions:
     def _repr_html_(self) -> str:
         return write_html.fragment(self._document())
 
-    def _rows(self) -> Iterator[tuple[Any, ...]]:
+    def _chunks(self) -> Iterator[list[Sequence[str]]]:
+        """The columns, some rows at a time."""
         table, (predicted, *figures) = self.sample.table, self.columns().values()
         numeric = {table.find(name) for name in self.sample.variables if not self.sample.is_nominal(name)}
         for start in range(0, len(table), _ROWS_PER_CHUNK):
             rows = slice(start, start + _ROWS_PER_CHUNK)
             typed = [
-                column[rows].tolist() if name in numeric else _defused(column[rows])
-                for name, column in zip(table.names, table.cells, strict=True)
+                list(map(str, column)) if name in numeric else _defused(column)
+                for name, column in zip(table.names, table.only(rows).typed_columns(), strict=True)
             ]
-            computed = [plain(column[rows], self.digits) for column in figures]
-            yield from zip(*typed, _defused(predicted[rows]), *computed, strict=True)
+            computed = [
+                ["" if cell is None else str(cell) for cell in plain(column[rows], self.digits)] for column in figures
+            ]
+            yield [*typed, _defused(predicted[rows].tolist()), *computed]
 
     def _document(self) -> Document:
         columns = self.columns()
@@ -84,5 +84,15 @@ class Predictions:
         return Document(f"Predictions for {counted(len(self.sample.table), 'row')}", [Section(title, [grid])])
 
 
-def _defused(cells: np.ndarray) -> Iterator[str]:
-    return map(escape.csv_cell, map(str, cells.tolist()))
+def _defused(cells: Iterable[Any]) -> list[str]:
+    return list(map(escape.csv_cell, map(str, cells)))
+
+
+def _written(columns: Sequence[Sequence[str]]) -> str:
+    """Rows of CSV. Where no cell needs quoting, joining them is several times quicker than the `csv` module."""
+    joined = "\n".join(map(",".join, zip(*columns, strict=True))) + "\n"
+    if sum(map(joined.count, ',"\r\n')) == len(columns) * len(columns[0]):
+        return joined
+    file = io.StringIO()
+    csv.writer(file, lineterminator="\n").writerows(zip(*columns, strict=True))
+    return file.getvalue()

@@ -93,7 +93,7 @@ def _mistakes(analysis: Analysis, name: str, estimate: Estimate) -> list[Block]:
     rows = [
         [
             str(estimate.rows[row]),
-            *(str(sample.table[column][estimate.positions[row]]) for column in identifiers),
+            *(str(sample.table.only([estimate.positions[row]]).typed(column)[0]) for column in identifiers),
             str(estimate.actual[row]),
             str(estimate.predicted[row]),
             probability(max(estimate.posterior[row])),
