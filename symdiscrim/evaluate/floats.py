@@ -40,7 +40,8 @@ class Floats(Arithmetic):
         return factor
 
     def all_finite(self, values: np.ndarray) -> bool:
-        return math.isfinite(np.add.reduce(values, None)) or bool(np.isfinite(values).all())
+        flat = values.ravel("K")
+        return math.isfinite(np.vdot(flat, flat)) or bool(np.isfinite(values).all())
 
     def deviations(self, rows: np.ndarray, centre: np.ndarray) -> np.ndarray:
         """numpy subtracts short rows slowly, so several are taken as one."""
