@@ -1,8 +1,11 @@
 """Checking claims: CPU time and verdicts beside SymPy's `simplify`, and a cold start.
 
+Each side takes every claim once, in one process, and keeps its caches from claim to claim.
+
 python -m tests.benchmarks.checking [quick]
 """
 
+import os
 import resource
 import signal
 import statistics
@@ -11,9 +14,9 @@ import sys
 import time
 from collections import Counter
 from contextlib import contextmanager
+from tempfile import TemporaryDirectory
 
 import sympy
-from sympy.core.cache import clear_cache
 
 import symdiscrim as sd
 from tests.verdicts.claims import CLAIMS
@@ -55,7 +58,6 @@ def _with_sympy(case):
         claim = sd.to_sympy(case["claim"], case["context"])
     except ValueError:
         return None
-    clear_cache()
     start = time.process_time()
     try:
         with _cpu_cap():
@@ -89,17 +91,19 @@ def _row(name, cases, answers, times):
 
 
 def _cold_start(*arguments, repeats):
-    """The least CPU time and the least wall time of a new process."""
+    """The least CPU time and the least wall time of a new process, with bytecode cached as after an install."""
 
     def children():
         usage = resource.getrusage(resource.RUSAGE_CHILDREN)
         return usage.ru_utime + usage.ru_stime
 
     runs = []
-    for _ in range(repeats):
-        cpu, wall = children(), time.perf_counter()
-        subprocess.run([sys.executable, *arguments], check=False, capture_output=True)
-        runs.append((children() - cpu, time.perf_counter() - wall))
+    with TemporaryDirectory() as folder:
+        environment = {**os.environ, "PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
+        for _ in range(repeats + 1):
+            cpu, wall = children(), time.perf_counter()
+            subprocess.run([sys.executable, *arguments], check=False, capture_output=True, env=environment)
+            runs.append((children() - cpu, time.perf_counter() - wall))
     return [min(column) for column in zip(*runs, strict=True)]
 
 

@@ -1,5 +1,6 @@
 """Fits against scikit-learn's fastest solver for each case, in CPU time on one BLAS thread."""
 
+import os
 import subprocess
 import sys
 import time
@@ -146,7 +147,8 @@ def run(quick: bool) -> None:
             ours, theirs = [seconds(task) for task in tasks], their_times(X, y)
             costs = [leave_one_out_cost(method, X, y) for method in (sd.lda, sd.qda)]
             single = [seconds(task, time.perf_counter) for task in tasks]
-        threaded = [seconds(task, time.perf_counter) / alone for task, alone in zip(tasks, single, strict=True)]
+        with threadpool_limits(os.cpu_count()):  # the default of BLAS, whatever the environment says
+            threaded = [seconds(task, time.perf_counter) / alone for task, alone in zip(tasks, single, strict=True)]
         ratios += [peer / own for own, peer in zip(ours, theirs, strict=True)]
         cells = [f"{own * 1e3:.3g} ({peer / own:.1f}×)" for own, peer in zip(ours, theirs, strict=True)]
         shape = f"{rows:,} × {width}, {groups}"
