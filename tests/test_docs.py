@@ -51,6 +51,7 @@ def run_commands(transcript):
 def test_examples(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("COLUMNS", "100")
     namespace = {"__name__": page.stem}
     for example in examples(page):
         if example.info == "console":
