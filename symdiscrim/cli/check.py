@@ -152,7 +152,9 @@ def _save_certificates(folder: Path, verdicts: Sequence[Verdict]) -> None:
     from hashlib import sha256
 
     make_folder(folder)
-    texts = {json.dumps(proof.certificate) + "\n" for proof in _proofs(verdicts)}
+    from ..prove import trimmed
+
+    texts = {json.dumps(trimmed(proof.certificate)) + "\n" for proof in _proofs(verdicts) if proof.certificate}
     for text in texts:
         write_file(folder / f"{sha256(text.encode()).hexdigest()[:16]}.json", text)
     print(f"saved {len(texts)} certificate{'s' * (len(texts) != 1)} in {terminal(str(folder))}", file=sys.stderr)

@@ -91,7 +91,10 @@ def det_triangular(term: Term) -> Instance:
     _parts(term, Op.BLOCK)
     rows = build.block_rows(term)
     _need(len(rows) == len(rows[0]))
-    return [*[zero(x) for i, row in enumerate(rows) for x in row[:i]], eq(det(term), mul(*[det(row[i]) for i, row in enumerate(rows)]))]
+    return [
+        *[zero(x) for i, row in enumerate(rows) for x in row[:i]],
+        eq(det(term), mul(*[det(row[i]) for i, row in enumerate(rows)])),
+    ]
 
 
 @axiom()
@@ -143,9 +146,15 @@ def root_unique(r: Term) -> Instance:
 
 
 @axiom()
-def root_commutes(a: Term, b: Term) -> Instance:
-    """What commutes with A commutes with A^(1/2)."""
-    return [eq(mul(a, b), mul(b, a)), eq(mul(sqrt(a), b), mul(b, sqrt(a)))]
+def root_commutes(a: Term, x: Term, b: Term) -> Instance:
+    """If AX = XB, then A^(1/2) X = X B^(1/2)."""
+    return [eq(mul(a, x), mul(x, b)), eq(mul(sqrt(a), x), mul(x, sqrt(b)))]
+
+
+@axiom()
+def root_monotone(a: Term, b: Term) -> Instance:
+    """If A ⪰ 0, B is symmetric and A² ⪰ B², then A ⪰ B (Loewner)."""
+    return [nonneg(a), eq(b, transpose(b)), nonneg(sub(mul(a, a), mul(b, b))), nonneg(sub(a, b))]
 
 
 @axiom()
@@ -318,7 +327,11 @@ def sum_nonneg(j: Range, a: Term) -> Instance:
 def sum_dominates(j: Range, a: Term, k: Term) -> Instance:
     """If Aⱼ ⪰ 0, then Σ Aⱼ ⪰ Aₖ."""
     _need(j.value not in k.free_indices)
-    return [nonneg(a), *within(Range(k, j.low, j.high)), nonneg(sub(build.summation(*j, a), substitute(a, {j.value: k})))]
+    return [
+        nonneg(a),
+        *within(Range(k, j.low, j.high)),
+        nonneg(sub(build.summation(*j, a), substitute(a, {j.value: k}))),
+    ]
 
 
 @axiom(over=True)
@@ -401,4 +414,7 @@ def sum_telescope(term: Term) -> Instance:
     """Σ (aⱼ − aⱼ₋₁) from m to n is aₙ − aₘ₋₁."""
     index, low, high, body = _parts(term, Op.SUM)
     before, last, first = (substitute(body, {index: at}) for at in (sub(index, ONE), high, sub(low, ONE)))
-    return [relation(Op.LE, sub(low, ONE), high), eq(build.summation(index, low, high, sub(body, before)), sub(last, first))]
+    return [
+        relation(Op.LE, sub(low, ONE), high),
+        eq(build.summation(index, low, high, sub(body, before)), sub(last, first)),
+    ]

@@ -114,7 +114,9 @@ def _derivative(body: Term, variable: Term, at: Term, context: Context) -> Term:
                 first = step in a.walk()
                 moving, fixed = (a, b) if first else (b, a)
                 if moving.is_scalar or fixed.is_scalar:
-                    return gradient(moving, trace(mul(transpose(fixed), weight)) if moving.is_scalar else mul(fixed, weight))
+                    return gradient(
+                        moving, trace(mul(transpose(fixed), weight)) if moving.is_scalar else mul(fixed, weight)
+                    )
                 return gradient(moving, mul(weight, transpose(b)) if first else mul(transpose(a), weight))
             case Op.SUM, [index, low, high, inner]:
                 other = fresh_index(index, weight.free_indices | term.free_indices)
@@ -165,8 +167,8 @@ def _expectation(term: Term, context: Context) -> Term:
                 if len(left) * len(right) > MAX_PRODUCTS:
                     raise OutOfBudget("an expression grew too large")
                 return [pair(x, y) for x in left for y in right]
-            case Op.POWER, [a, k] if _integer(k) == 2:
-                return products(mul(a, a))
+            case Op.POWER, [a, k] if _integer(k) in (1, 2):
+                return products(mul(a, a) if _integer(k) == 2 else a)
             case Op.SUM, [index, low, high, body]:
                 other = next(names)
                 return [(((other, low, high), *a[0]), a[1], a[2]) for a in products(substitute(body, {index: other}))]
@@ -181,7 +183,9 @@ def _expectation(term: Term, context: Context) -> Term:
         if len(vectors) == 2 and vectors[0].data == vectors[1].data:
             k, size = next(names), vectors[0].shape[0]
             unit = build.unit(size, k)
-            part = add(part, mul(_same(*vectors), build.summation(k, ONE, size, fill((mul(moments[0][1], unit), unit)))))
+            part = add(
+                part, mul(_same(*vectors), build.summation(k, ONE, size, fill((mul(moments[0][1], unit), unit))))
+            )
         for limits in reversed(ranges):
             part = build.summation(*limits, part)
         parts.append(part)

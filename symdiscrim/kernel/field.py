@@ -125,7 +125,8 @@ class Field:
         if poly not in self._monomials:
             self.budget.spend(len(poly))
             self._monomials[poly] = [
-                (_fraction(poly.terms[m]), tuple((self._atoms[v], k) for v, k in powers(m))) for m in sorted(poly.terms, reverse=True)
+                (_fraction(poly.terms[m]), tuple((self._atoms[v], k) for v, k in powers(m)))
+                for m in sorted(poly.terms, reverse=True)
             ]
         return self._monomials[poly]
 

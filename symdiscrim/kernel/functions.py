@@ -21,7 +21,9 @@ if TYPE_CHECKING:
 def _separate(algebra: Algebra, value: Ratio, allowed: int) -> tuple[list[tuple[Ratio, int]], Ratio]:
     """Powers of non-negative factors, and what is left. Factors that may vanish come out only if `allowed` has NIL."""
     lead = abs(value.num.lead)
-    parts = [(constant(int(q)), sign * k) for n, sign in ((lead.p, 1), (lead.q, -1)) for q, k in fmpz(n).factor_smooth(12)]
+    parts = [
+        (constant(int(q)), sign * k) for n, sign in ((lead.p, 1), (lead.q, -1)) for q, k in fmpz(n).factor_smooth(12)
+    ]
     rest = constant(value.sign)
     for factor, k in algebra.field.all_factors(value):
         states = algebra.intrinsic.of_factor(factor) & ~(NIL if k < 0 else 0)
@@ -116,7 +118,9 @@ def exp(algebra: Algebra, value: Ratio) -> Ratio:
         if len(monomial) == 1 and monomial[0][0].op is Op.LOG and monomial[0][1] == 1 and below == UNITY:
             result *= power(algebra, algebra.value(monomial[0][0].args[0]), c)
         elif number.denominator > 12 or abs(number.numerator) > 24:  # a printed figure, not a small multiple
-            result *= algebra.atom(build.exp(algebra.field.term(piece * constant(abs(number))))) ** (1 if number > 0 else -1)
+            result *= algebra.atom(build.exp(algebra.field.term(piece * constant(abs(number))))) ** (
+                1 if number > 0 else -1
+            )
         else:
             atom = build.exp(algebra.field.term(piece / constant(number.denominator)))
             result *= algebra.atom(atom) ** number.numerator

@@ -89,7 +89,9 @@ class Knowledge:
                 if not says_defined(condition):
                     self.learn(condition)
         else:
-            self._note(self.difference(relation), STATES[relation.op] if relation is statement else ANY & ~STATES[relation.op])
+            self._note(
+                self.difference(relation), STATES[relation.op] if relation is statement else ANY & ~STATES[relation.op]
+            )
 
     def _note(self, form: Form, states: int) -> None:
         algebra = self.algebra
@@ -145,7 +147,10 @@ class Knowledge:
             if names.isdisjoint(item.data for item in symbols(fact)):
                 continue
             lows = {limits.value: limits.low for limits in ranges}
-            options = [values if index in fact.free_indices or low.free_indices else [low, *values] for index, low in lows.items()]
+            options = [
+                values if index in fact.free_indices or low.free_indices else [low, *values]
+                for index, low in lows.items()
+            ]
             for chosen in product(*options):
                 self.algebra.budget.spend()
                 binding = dict(zip(lows, chosen, strict=True))
@@ -160,9 +165,9 @@ class Knowledge:
         if not term.free_indices <= self.indices:
             raise Rejected("an index is used outside its scope")
         found = conditions(term, self.algebra.context, self.indices, self._checked)
-        return next(((ranges, condition) for ranges, condition in found if not self.under(ranges).holds(condition)), None)
+        return next(
+            ((ranges, condition) for ranges, condition in found if not self.under(ranges).holds(condition)), None
+        )
 
     def contradictory(self) -> bool:
         return self.absurd or any(self.holds(negate(statement)) for statement in list(self.others))
-
-

@@ -18,7 +18,7 @@ class Instance(NamedTuple):
 
 
 def instantiate(statement: Term, context: Context, values: Mapping[Term, Term]) -> Instance:
-    """`values` has a term for each `private` declared symbol and free index. A family's may use the family's indices."""
+    """`values` has a term for each `private` declared symbol and free index. A family's may use its indices."""
     statement = private(unfold(statement))
     free = {index: values[index] for index in statement.free_indices}
     for key, value in values.items():

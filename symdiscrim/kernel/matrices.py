@@ -44,7 +44,9 @@ def block(algebra: Algebra, term: Term) -> Form:
     rows = build.block_rows(term)
     left = columns(algebra, tuple(row[0].shape[0] for row in rows))
     right = [algebra.transpose(column) for column in columns(algebra, tuple(entry.shape[1] for entry in rows[0]))]
-    parts = [algebra.times(left[i], algebra.normal(x), right[j]) for i, row in enumerate(rows) for j, x in enumerate(row)]
+    parts = [
+        algebra.times(left[i], algebra.normal(x), right[j]) for i, row in enumerate(rows) for j, x in enumerate(row)
+    ]
     return algebra.total(term.shape, parts)
 
 

@@ -32,7 +32,11 @@ class Algebra(Words):
 
     def is_whole(self, value: Ratio) -> bool:
         def whole(atom: Term) -> bool:
-            return self.is_whole(self.value(atom.args[3])) if atom.op is Op.SUM else atom.op is Op.INDEX or self.is_count(atom)
+            return (
+                self.is_whole(self.value(atom.args[3]))
+                if atom.op is Op.SUM
+                else atom.op is Op.INDEX or self.is_count(atom)
+            )
 
         integral = value.den.is_one() and all(c.q == 1 for c in value.num.terms.values())
         return integral and all(map(whole, self.field.atoms(value.num)))
@@ -72,7 +76,11 @@ class Algebra(Words):
         member = declaration.at([self._position(index) for index in term.args[2:]])
         if member.shape != term.shape:
             raise Rejected(f"the size of {term!r} depends on a compound index")
-        return scalar(self.atom(member)) if member.is_scalar else self.spread(self.letter(member, declaration.kind in _SYMMETRIC))
+        return (
+            scalar(self.atom(member))
+            if member.is_scalar
+            else self.spread(self.letter(member, declaration.kind in _SYMMETRIC))
+        )
 
     def _normal(self, term: Term) -> Form:
         normal, value = self.normal, self.value
@@ -94,7 +102,11 @@ class Algebra(Words):
             case Op.DIV, [a, b]:
                 return normal(a).scaled(UNITY / value(b))
             case Op.POWER, [a, b]:
-                return scalar(functions.power(self, value(a), value(b))) if a.is_scalar else matrices.power(self, normal(a), value(b))
+                return (
+                    scalar(functions.power(self, value(a), value(b)))
+                    if a.is_scalar
+                    else matrices.power(self, normal(a), value(b))
+                )
             case Op.PI | Op.INDEX, _:
                 return scalar(self.atom(term))
             case Op.IDENTITY, [size]:

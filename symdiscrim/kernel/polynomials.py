@@ -134,7 +134,9 @@ class _Ring:
         return self.ring.from_dict({tuple(own.get(v, 0) for v in self.variables): c for own, c in exponents})
 
     def back(self, poly: fmpq_mpoly) -> Poly:
-        return Poly({sum(int(k) << v * BITS for v, k in zip(self.variables, m, strict=True)): c for m, c in poly.terms()})
+        return Poly(
+            {sum(int(k) << v * BITS for v, k in zip(self.variables, m, strict=True)): c for m, c in poly.terms()}
+        )
 
 
 def _common_monomial(*polys: Poly) -> Poly:
@@ -155,7 +157,9 @@ def _divmod(a: Poly, b: Poly) -> tuple[Poly, Poly]:
     if len(b) == 1:
         [(n, d)] = b.terms.items()
         fit = {m for m in a.terms if all(m >> v * BITS & (1 << BITS) - 1 >= k for v, k in powers(n))}
-        return Poly({m - n: c / d for m, c in a.terms.items() if m in fit}), Poly({m: c for m, c in a.terms.items() if m not in fit})
+        return Poly({m - n: c / d for m, c in a.terms.items() if m in fit}), Poly(
+            {m: c for m, c in a.terms.items() if m not in fit}
+        )
     ring = _Ring(a, b)
     quotient, remainder = divmod(ring.into(a), ring.into(b))
     return ring.back(quotient), ring.back(remainder)

@@ -25,14 +25,17 @@ class Problem:
         self.given: list[tuple[Ranges, Term]] = []
         self.conditions: list[Term] = []
         assumed = list(hypotheses(context))
-        for item in context.declarations.values():  # written out entry by entry, a matrix does not show its kind
-            if item.symbol.shape[0] in self.algebra.partitions and not item.ranges:
-                assumed += [((), fact) for fact in of_kind(item.kind, item.symbol)]
+        for name in context.declarations.values():  # written out entry by entry, a matrix does not show its kind
+            if name.symbol.shape[0] in self.algebra.partitions and not name.ranges:
+                assumed += [((), fact) for fact in of_kind(name.kind, name.symbol)]
         if self.statement.op in (Op.MAX, Op.MIN):
             assumed += [((), constraint) for constraint in self.statement.args[3:]]
         for outer, item in [*assumed, ((), self.statement)]:
             for inner, condition in conditions(item, context, self.statement.free_indices):
-                routine = condition.args[0].op is Op.INDEX or (condition.op, condition.args[0].op) == (Op.SUCCEQ, Op.TRACE)
+                routine = condition.args[0].op is Op.INDEX or (condition.op, condition.args[0].op) == (
+                    Op.SUCCEQ,
+                    Op.TRACE,
+                )
                 if self._grant(outer + inner, condition) and item is self.statement and not routine:
                     self.conditions.append(condition)
         for limits in context.index_ranges(self.statement):

@@ -95,7 +95,9 @@ class Branch:
         algebra, total = self.algebra, None
         for left, zero, turned, right in parts:
             self._defined(left, right)
-            part = algebra.times(algebra.normal(left), algebra.transpose(zero) if turned else zero, algebra.normal(right))
+            part = algebra.times(
+                algebra.normal(left), algebra.transpose(zero) if turned else zero, algebra.normal(right)
+            )
             part = scalar(algebra.trace(part)) if traced else part
             if total and total.shape != part.shape:
                 raise Rejected("the shapes of a sum do not fit")
@@ -262,7 +264,9 @@ def replay(certificate: Any, budget: Budget | None = None) -> Accepted:
             if any(context.declarations[item.data].at(item.args[2:]) is not item for item in symbols(term)):
                 raise Rejected("a name is used with a shape other than its declared one")
         lemmas = [_lemma(item, budget) for item in typed(certificate["lemmas"], list)]
-        problem = Problem(statement, context, budget, [reader.terms(parts) for parts in typed(certificate["partitions"], list)])
+        problem = Problem(
+            statement, context, budget, [reader.terms(parts) for parts in typed(certificate["partitions"], list)]
+        )
         goal = problem.goal(None if certificate["ratio"] is None else reader.term(certificate["ratio"]))
         branch = Branch(problem)
         _run(branch, certificate["steps"], [], reader, lemmas)
@@ -278,7 +282,9 @@ def verify(certificate: Any, statement: Term, context: Context, budget: Budget |
     same = all(context.declarations.get(name) == item for name, item in accepted.context.declarations.items())
     if statement.op in (Op.MAX, Op.MIN):  # the context also limits where the value may be reached
         same &= set(context.assumptions) <= set(accepted.context.assumptions)
-        same &= all(item.name in accepted.context.declarations for item in context.declarations.values() if item.moments)
+        same &= all(
+            item.name in accepted.context.declarations for item in context.declarations.values() if item.moments
+        )
     if not (same and accepted.statement is statement and set(accepted.context.assumptions) <= set(context.assumptions)):
         raise Rejected("the certificate is about another claim")
     return accepted

@@ -44,7 +44,9 @@ def power(states: int, exponent: int) -> int:
 class Signs:
     """What the declared kinds imply, with the entries of `table` and the `bounds` of indices."""
 
-    def __init__(self, algebra: Algebra, table: Mapping[Hashable, int], bounds: Mapping[Term, tuple[Term, Term]]) -> None:
+    def __init__(
+        self, algebra: Algebra, table: Mapping[Hashable, int], bounds: Mapping[Term, tuple[Term, Term]]
+    ) -> None:
         self.algebra, self.field = algebra, algebra.field
         self.table, self.bounds = table, bounds
 

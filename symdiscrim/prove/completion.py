@@ -84,7 +84,7 @@ def absorb(prover: Prover) -> None:
 
 def _retire(prover: Prover) -> None:
     """Rules whose left sides have become reducible are equations again."""
-    for lead, rule in list(prover.rules.items()):
+    for lead in list(prover.rules):
         if lead in prover.rules and find(prover, lead, skip=lead):
             prover.add(prover.rules.pop(lead).step)
             prover.changed()
@@ -121,7 +121,9 @@ def _radical(prover: Prover, step: Step, factor: Ratio) -> Step:
         def regular(case: Prover) -> Step:
             return case.multiple(step, UNITY / factor)
 
-        zero = inner.show(against_zero(Op.EQ, inner.term(factor)), lambda case: case.noted(smaller, NIL, regular(case)), False)
+        zero = inner.show(
+            against_zero(Op.EQ, inner.term(factor)), lambda case: case.noted(smaller, NIL, regular(case)), False
+        )
         return zero and inner.multiple(zero, right=smaller.scaled(UNITY / factor))
 
     shown = prover.show(goal, vanishing, suppose=False)
@@ -136,8 +138,10 @@ def _park(prover: Prover, step: Step, lead: Word) -> None:
             prover.wish(against_zero(Op.NE, prover.term(Ratio(factor))))
     for other in prover.parked:
         if lead and other.lead == lead and prover.once("cross", other.step, step) and len(prover.parked) < 12:
-            prover.add(prover.total(prover.multiple(step, Ratio(other.pivot)), prover.multiple(other.step, Ratio(-pivot))))
-    prover.parked.append(WordRule(lead, step, pivot))
+            prover.add(
+                prover.total(prover.multiple(step, Ratio(other.pivot)), prover.multiple(other.step, Ratio(-pivot)))
+            )
+    prover.parked.append(WordRule(lead, step))
     prover.changed()
 
 
@@ -248,14 +252,20 @@ def _orient(prover: Prover, step: Step, target: Term | None) -> None:
         lead = _reweighted(prover, step, lead) if target is SOLVE else lead
         if not nonzero.establish(prover, step.form.terms[lead], effort=0):
             _park(prover, step, lead)
-            return prover.add(prover.transposed(step)) if prover.once("turned", step.form.shape, *step.form.terms) else None
+            return (
+                prover.add(prover.transposed(step))
+                if prover.once("turned", step.form.shape, *step.form.terms)
+                else None
+            )
     _install(prover, lead, prover.multiple(step, UNITY / step.form.terms[lead]))
 
 
 def _reweighted(prover: Prover, step: Step, lead: Word) -> Word:
     """Bb = λWb is read from left to right, by making B heavier."""
     for word, c in step.form.terms.items():
-        own = [x for x in word if base_letter(x).op is Op.SYMBOL and not any(x in w for w in step.form.terms if w != word)]
+        own = [
+            x for x in word if base_letter(x).op is Op.SYMBOL and not any(x in w for w in step.form.terms if w != word)
+        ]
         if own and not prover.states(scalar(c)) & NIL and not prover.rules:
             prover.weights[base_letter(own[0])] = weight(prover, own[0]) + order(prover, lead)[0] + 1
             return word

@@ -8,39 +8,36 @@ from itertools import permutations, product
 
 from ..kernel.field import NOUGHT, UNITY, Ratio, constant
 from ..kernel.signs import NIL, POS, PSD
-from ..kernel.statements import against_zero
 from ..kernel.words import Form, monomial, scalar
 from ..terms import Op, Term, build
 from . import completion, hypotheses, library, nonzero, positivity, sums
-from .forms import atoms_of, coefficients, is_root, is_scalar, opened, pieces, subterms
-from .order import plus, scaled
+from .forms import atoms_of, coefficients, is_root, is_scalar, items_of, opened, pieces, subterms
+from .order import scaled
 from .prover import Prover
 from .steps import Step
 
 
+def _sides(prover: Prover, goal: Form) -> Iterator[Form]:
+    """The part of a goal that holds a square root or an absolute value, for each of them."""
+    found = [x for x in items_of(prover, goal) if x.op is Op.ABS or (is_root(x) and x.args[1].data.denominator == 2)]
+    for item in sorted(found, key=lambda item: -item.depth)[:3]:
+        if not item.is_scalar and (item,) in goal.terms:
+            yield Form(goal.shape, {(item,): goal.terms[item,]})
+        elif is_scalar(goal) and len(powers := coefficients(prover, goal.scalar.num, item)) == 2:
+            yield scalar(goal.scalar - Ratio(powers[0], goal.scalar.den))
+
+
 def by_squaring(prover: Prover, goal: Form, depth: int) -> Step | None:
-    """u ≥ v if u ≥ 0 and u² ≥ v², where u or v holds a square root or an absolute value."""
-    if not is_scalar(goal):
-        return None
-    roots = [x for x in atoms_of(prover, goal) if x.op is Op.ABS or (is_root(x) and x.args[1].data.denominator == 2)]
-    splits = []
-    for atom in sorted(roots, key=lambda atom: -atom.depth)[:3]:
-        powers = coefficients(prover, goal.scalar.num, atom)
-        if len(powers) == 2:
-            rest = Ratio(powers[0], goal.scalar.den)
-            splits += [(goal.scalar - rest, -rest), (rest, rest - goal.scalar)]
-    for u, v in splits:
-        if not (u and v and positivity.plausible(prover, scalar(u)) and positivity.plausible(prover, scalar(u * u - v * v))):
+    """U ⪰ V if U ⪰ 0 and U² ⪰ V²."""
+    algebra, sides = prover.algebra, list(_sides(prover, goal))
+    for u in [u for side in sides for u in (side, goal.minus(side))]:
+        v = u.minus(goal)
+        gap = algebra.times(u, u).minus(algebra.times(v, v))
+        if not (u.terms and v.terms and positivity.plausible(prover, u) and positivity.plausible(prover, gap)):
             continue
-        base = positivity.nonneg(prover, scalar(u), min(depth - 1, 2))
-        if base and (squared := positivity.nonneg(prover, scalar(u * u - v * v), depth if len(roots) < 4 else depth - 1)):
-
-            def impossible(inner: Prover, u: Ratio = u, v: Ratio = v, base: Step = base, squared: Step = squared) -> Step:
-                gap = inner.noted(scalar(v - u), POS)
-                both = plus(inner, plus(inner, gap, base), base)
-                return inner.noted(squared.form, PSD, squared, scaled(inner, gap, both))
-
-            return prover.show(against_zero(Op.GE, prover.term(goal)), impossible, suppose=False)
+        base = positivity.nonneg(prover, u, min(depth - 1, 2))
+        if base and (squared := positivity.nonneg(prover, gap, depth)):
+            return prover.lazy_axiom("root_monotone", [u, v], [base, squared], goal, PSD)
     return None
 
 
@@ -79,11 +76,11 @@ def _points(prover: Prover, goal: Ratio) -> Iterator[Ratio]:
     whole = sum([c * field.atom(atom) for atom, c in logs.items()], NOUGHT)
     varying = {atom: c for atom, c in logs.items() if atom.args[0].op is not Op.NUMBER}
     for scale in list({c * constant(s): 0 for c in varying.values() for s in (1, -1)})[:6]:
-        if prover.states(scalar(scale)) & POS and all((c / scale).value for c in varying.values()):
-            if nonzero.establish(prover, scale, effort=0):
-                yield _exp(prover, -whole / scale)
-                if goal != whole and any(x.op is Op.EXP for atom in logs for x in subterms(atom)):
-                    yield _exp(prover, -goal / scale)
+        uniform = prover.states(scalar(scale)) & POS and all((c / scale).value for c in varying.values())
+        if uniform and nonzero.establish(prover, scale, effort=0):
+            yield _exp(prover, -whole / scale)
+            if goal != whole and any(x.op is Op.EXP for atom in logs for x in subterms(atom)):
+                yield _exp(prover, -goal / scale)
     for atom in list(varying)[:4]:
         yield from (value(atom.args[0]), UNITY / value(atom.args[0]))
     for a, b in permutations(list(varying)[:4], 2):
@@ -106,7 +103,12 @@ def _points(prover: Prover, goal: Ratio) -> Iterator[Ratio]:
 def _jensen(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
     """Σ w (ρ − 1 − log ρ) ≥ 0, with ρ as it stands and with ρ divided by its weighted mean."""
     algebra, free = prover.algebra, sums.free_indices(prover, goal)
-    hidden = [x for atom in atoms_of(prover, goal) if atom.op is Op.LOG for x in atoms_of(prover, algebra.normal(atom.args[0]))]
+    hidden = [
+        x
+        for atom in atoms_of(prover, goal)
+        if atom.op is Op.LOG
+        for x in atoms_of(prover, algebra.normal(atom.args[0]))
+    ]
     hidden = [x for x in hidden if x.op is Op.SUM]
     for span in list(dict.fromkeys([*sums.spans(prover, goal), *[(x.args[1], x.args[2]) for x in hidden]]))[:2]:
         if not (index := prover.generic(*span, free)):
@@ -116,14 +118,24 @@ def _jensen(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]
         options = []
         for weight in list({c * constant(s): 0 for c in logs.values() for s in (1, -1)})[:4]:
             if positivity.nonneg(prover, scalar(weight), 0) and all((c / weight).value for c in logs.values()):
-                options.append((weight, _exp(prover, -sum([c / weight * prover.field.atom(x) for x, c in logs.items()], NOUGHT))))
-        weights = [UNITY] + [Ratio(f) for piece in pieces(prover, scalar(body)) for f, _ in prover.field.factors(piece.scalar.num)]
+                options.append(
+                    (weight, _exp(prover, -sum([c / weight * prover.field.atom(x) for x, c in logs.items()], NOUGHT)))
+                )
+        weights = [UNITY] + [
+            Ratio(f) for piece in pieces(prover, scalar(body)) for f, _ in prover.field.factors(piece.scalar.num)
+        ]
         for item in [x for x in hidden if x.args[1:3] == span]:
             term = algebra.value(opened(prover, item, free)[1])  # type: ignore[index]
             options += [(w, term / w) for w in dict.fromkeys(weights) if prover.states(scalar(w)) == POS]
         for weight, ratio in options[:5]:
             total, mass = (sums.summed(prover, index, scalar(x)).scalar for x in (weight * ratio, weight))
-            regular = total and mass and all(positivity.positive(prover, scalar(x), 0) and nonzero.establish(prover, x, 0) for x in (total, mass))
+            regular = (
+                total
+                and mass
+                and all(
+                    positivity.positive(prover, scalar(x), 0) and nonzero.establish(prover, x, 0) for x in (total, mass)
+                )
+            )
             for point in [ratio * mass / total, ratio] if regular else [ratio]:
                 if (sign := positivity.nonneg(prover, scalar(weight), 0)) and (step := _tangent(prover, point)):
                     step = sums.total(prover, index, scaled(prover, sign, step))
@@ -155,7 +167,11 @@ def _matrix_tangents(prover: Prover, goal: Form, depth: int) -> Iterator[positiv
         points += [algebra.identity(size)] + ([algebra.identity(size).scaled(mean)] if index is None else [])
         for point in points[:6]:
             if step := library.use(prover, "log_det_tangent", matrix, prover.term(point)):
-                step = scaled(prover, weight, step) if index is None else sums.total(prover, index, scaled(prover, weight, step))
+                step = (
+                    scaled(prover, weight, step)
+                    if index is None
+                    else sums.total(prover, index, scaled(prover, weight, step))
+                )
                 completion.simplify(prover, step.form)
                 yield positivity.Move(step.form, partial(lambda found: found, step))
 
@@ -173,10 +189,9 @@ def _scales(prover: Prover, goal: Ratio, size: Term, weight: Ratio) -> list[Rati
 def _multiplies(prover: Prover, goal: Form, atom: Term) -> bool:
     """Whether the atom is a factor of a positive term that has something else in it."""
     for piece in pieces(prover, goal):
-        [(word, c)] = piece.terms.items()
-        if atom in prover.field.atoms(c.num) and c.num.lead > 0:
-            if not is_scalar(goal) or c.num.degree > 1:
-                return True
+        [(_word, c)] = piece.terms.items()
+        if atom in prover.field.atoms(c.num) and c.num.lead > 0 and (not is_scalar(goal) or c.num.degree > 1):
+            return True
     return False
 
 
@@ -185,10 +200,18 @@ def _traces(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]
     for atom in atoms_of(prover, goal) if depth > 1 else ():
         if atom.op is Op.TRACE and (_multiplies(prover, goal, atom) or prover.assumed):
             word = prover.algebra.closed[atom]
-            for turn, cut in [(word[k:] + word[:k], cut) for k in range(len(word)) for cut in (0, 1) if cut < len(word)]:
-                matrix, metric = (positivity.of_letters(prover, part, 0) if part else None for part in (turn[cut:], turn[:cut]))
+            for turn, cut in [
+                (word[k:] + word[:k], cut) for k in range(len(word)) for cut in (0, 1) if cut < len(word)
+            ]:
+                matrix, metric = (
+                    positivity.of_letters(prover, part, 0) if part else None for part in (turn[cut:], turn[:cut])
+                )
                 if matrix and matrix.form == monomial(turn[cut:]) and (not cut or (metric and metric.strict)):
-                    other = prover.algebra.normal(build.inverse(turn[0])) if cut else prover.algebra.identity(turn[0].shape[0])
+                    other = (
+                        prover.algebra.normal(build.inverse(turn[0]))
+                        if cut
+                        else prover.algebra.identity(turn[0].shape[0])
+                    )
                     if step := library.use(prover, "trace_dominates", prover.term(matrix.form), prover.term(other)):
                         yield from hypotheses.of_step(prover, goal, step, depth)
 
@@ -199,20 +222,30 @@ def _determinants(prover: Prover, goal: Form, depth: int) -> Iterator[positivity
     inner = [x for atom in atoms_of(prover, goal) for x in atom.walk() if x.op is Op.DET and not x.free_indices]
     matrices = [algebra.normal(atom.args[0]) for atom in dict.fromkeys(inner)][:4]
     if any(x.op is Op.EXP for x in atoms_of(prover, goal)):
-        for a, b in [(a, b) for a, b in permutations(matrices, 2) if a.shape == b.shape and len(a.terms) <= len(b.terms)]:
+        pairs = [(a, b) for a, b in permutations(matrices, 2) if a.shape == b.shape and len(a.terms) <= len(b.terms)]
+        for word in [
+            algebra.closed[x] for x in atoms_of(prover, goal) if x.op is Op.TRACE and len(algebra.closed[x]) == 2
+        ]:
+            if undo := completion.inverse_letter(prover, word[1]):
+                pairs.append((monomial(word[:1]), monomial((undo,))))
+        for a, b in pairs:
             if step := library.use(prover, "mean_of_eigenvalues", prover.term(a), prover.term(b)):
                 completion.simplify(prover, step.form)
                 yield from hypotheses.of_step(prover, goal, step, depth)
     matrices += [Form(m.shape, {(): m.terms[()]}) for m in matrices if () in m.terms][:1]
     for large, small in permutations(matrices, 2) if depth > 1 else ():
-        if large.shape == small.shape and large.terms.keys() & small.terms.keys() | {len(large.terms) == len(small.terms) == 1} - {False}:
-            word = next(iter(large.terms.keys() & small.terms.keys()), None)
-            ratio = large.terms[word] / small.terms[word] if word is not None else UNITY
-            for scale in {UNITY: 0, ratio: 0}:
-                if prover.states(scalar(scale)) == POS and positivity.plausible(prover, large.minus(small.scaled(scale))):
-                    if step := library.use(prover, "det_monotone", prover.term(large), prover.term(small.scaled(scale))):
-                        prover.add(step) if prover.once("fact", step) else None
-                        yield from hypotheses.of_step(prover, goal, step, depth)
+        shared = [word for word in large.terms if word in small.terms]
+        if large.shape != small.shape or not (shared or len(large.terms) == len(small.terms) == 1):
+            continue
+        for scale in dict.fromkeys([UNITY, *[large.terms[word] / small.terms[word] for word in shared[:1]]]):
+            if prover.states(scalar(scale)) != POS or not positivity.plausible(
+                prover, large.minus(small.scaled(scale))
+            ):
+                continue
+            if step := library.use(prover, "det_monotone", prover.term(large), prover.term(small.scaled(scale))):
+                if prover.once("fact", step):
+                    prover.add(step)
+                yield from hypotheses.of_step(prover, goal, step, depth)
 
 
 def _products(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
@@ -244,5 +277,3 @@ def moves(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
         if step := _tangent(prover, ratio):
             yield from hypotheses.of_step(prover, goal, step, depth)
     yield from _jensen(prover, goal, depth)
-
-

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import product
 
 from ..kernel.field import UNITY, constant
@@ -9,7 +10,7 @@ from ..kernel.statements import against_zero
 from ..kernel.words import Form, is_square, monomial, scalar
 from ..terms import ONE, Kind, Op, Term, build
 from . import completion, inverses, logic, nonzero
-from .forms import atoms_of, base_letter, is_inverse, of_word, subterms
+from .forms import atoms_of, base_letter, is_inverse, items_of, negated, of_word, subterms
 from .prover import Prover
 from .rewriting import congruence, inside, reduce
 
@@ -37,7 +38,9 @@ def define(prover: Prover, atom: Term) -> None:
         else:
             known = prover.term(base)
             rest = build.add(build.identity(form.shape[0]), build.mul(build.inverse(known), left, right))
-            prover.add(prover.axiom("sylvester", ONE, build.mul(build.inverse(known), left), right), _atom(prover, rest))
+            prover.add(
+                prover.axiom("sylvester", ONE, build.mul(build.inverse(known), left), right), _atom(prover, rest)
+            )
             prover.add(prover.axiom("det_product", known, rest), atom)
 
 
@@ -77,7 +80,11 @@ def _eliminate(prover: Prover, atom: Term, form: Form, parts: list[Form], blocks
             term = build.block([[prover.term(entry) for entry in row] for row in rows])
             return prover.add(prover.axiom("det_triangular", term), atom)
     for i, j in below + [(j, i) for i, j in below]:
-        if blocks[i][j].terms and not any(blocks[j][k].terms for k in range(j) if i > j) and inverses.invertible(prover, blocks[j][j]):
+        if (
+            blocks[i][j].terms
+            and not any(blocks[j][k].terms for k in range(j) if i > j)
+            and inverses.invertible(prover, blocks[j][j])
+        ):
             factor = algebra.times(blocks[i][j], inverses.inverse_of(prover, blocks[j][j])).scaled(constant(-1))
             return prover.add(prover.axiom("det_product", prover.term(shear(i, j, factor)), atom.args[0]), atom)
     if size == 2 and parts[0].shape == parts[1].shape:
@@ -101,7 +108,9 @@ def _sheared(prover: Prover, atom: Term, moves: list[Form], on_right: bool) -> N
 
 def conjugate(prover: Prover, basis: Term) -> None:
     """det M is det(VᵀMV), but for the factor det(V)²."""
-    for atom in [x for x in prover.seen if x.op is Op.DET and x.args[0].op is Op.ADD and x.args[0].shape == basis.shape]:
+    for atom in [
+        x for x in prover.seen if x.op is Op.DET and x.args[0].op is Op.ADD and x.args[0].shape == basis.shape
+    ]:
         if basis in subterms(atom) and not inside(prover, atom) and prover.once("conjugate", atom):
             half = build.mul(atom.args[0], basis)
             _atom(prover, half)
@@ -112,22 +121,27 @@ def conjugate(prover: Prover, basis: Term) -> None:
 
 def singular(prover: Prover, residue: Form) -> None:
     """A matrix that sends a non-zero vector to zero has no determinant."""
-    algebra = prover.algebra
-    vectors = [x for x in prover.seen if not x.is_scalar and x.shape[0] is not x.shape[1]]
+    vectors = [x for x in prover.seen if not is_square(x)]
     for atom in [x for x in atoms_of(prover, residue) if x.op is Op.DET]:
         for matrix, vector in product((atom.args[0], build.transpose(atom.args[0])), vectors):
-            if matrix.shape[1] is vector.shape[0] and not reduce(prover, algebra.normal(build.mul(matrix, vector)))[0].terms:
+            if matrix.shape[1] is not vector.shape[0] or not prover.once("singular", matrix, vector, len(prover.rules)):
+                continue
+            if reduce(prover, prover.algebra.normal(build.mul(matrix, vector)))[0].terms:
+                continue
+            if step := prover.show(against_zero(Op.EQ, atom), partial(_undo, matrix=matrix, vector=vector)):
+                return prover.add(step, atom)
 
-                def impossible(inner: Prover, matrix: Term = matrix, vector: Term = vector) -> None:
-                    null = reduce(inner, algebra.normal(build.mul(matrix, vector)))[1]
-                    unit = inner.transposed(inner.axiom("inverse", build.transpose(matrix)))
-                    back = inner.multiple(unit, right=monomial((vector,)).scaled(constant(-1)))
-                    inner.add(inner.total(back, null and inner.multiple(null, algebra.normal(build.inverse(matrix)))), vector)
-                    inner.seen[base_letter(build.inverse(atom.args[0]))] = None
-                    logic.contradiction(inner)
 
-                if prover.once("singular", atom, vector) and (step := prover.show(against_zero(Op.EQ, atom), impossible)):
-                    return prover.add(step, atom)
+def _undo(prover: Prover, matrix: Term, vector: Term) -> None:
+    """If the matrix were invertible, the vector would be zero."""
+    algebra = prover.algebra
+    null = reduce(prover, algebra.normal(build.mul(matrix, vector)))[1]
+    unit = prover.transposed(prover.axiom("inverse", build.transpose(matrix)))
+    back = prover.multiple(unit, right=negated(monomial((vector,))))
+    inverse = algebra.normal(build.inverse(matrix))
+    prover.seen.update(dict.fromkeys(items_of(prover, inverse)))
+    prover.add(prover.total(back, null and prover.multiple(null, inverse)), vector)
+    logic.contradiction(prover)
 
 
 def vary(prover: Prover, residue: Form) -> None:

@@ -100,7 +100,9 @@ def opened(prover: Prover, item: Term, avoid: frozenset[Term] = frozenset()) -> 
     return (index, substitute(body, {bound: index})) if index else None
 
 
-def outer_factors(prover: Prover, cells: dict[tuple[Word, Word], Ratio]) -> list[tuple[dict[Word, Ratio], dict[Word, Ratio]]]:
+def outer_factors(
+    prover: Prover, cells: dict[tuple[Word, Word], Ratio]
+) -> list[tuple[dict[Word, Ratio], dict[Word, Ratio]]]:
     """A table of coefficients by (left, right) word, as few products of a left and a right combination."""
     found = []
     while cells := {place: c for place, c in cells.items() if c}:

@@ -15,7 +15,7 @@ from ..kernel.polynomials import Poly
 from ..kernel.signs import NIL, PSD
 from ..kernel.words import Form, Word, monomial, scalar
 from ..terms import ONE, Term
-from . import completion, positivity, semidefinite, sums
+from . import completion, equations, positivity, semidefinite, sums
 from .forms import atoms_of, is_inverse, is_scalar, items_of, key, pieces, size_of
 from .order import plus, sandwich, scaled, trace_product
 from .prover import Prover
@@ -28,9 +28,9 @@ MAX_BLOCK = 12
 
 
 class Metric(NamedTuple):
-    """The inner product Σ weight · aᵀ middle b, over the index if there is one; for a scalar goal, its trace with `outer`."""
+    """The inner product weight · aᵀ middle b, summed `over` an index if any. A scalar goal traces it with `outer`."""
 
-    index: Term | None
+    over: Term | None
     weight: Step | None
     middle: Step | None
     outer: Step | None
@@ -40,6 +40,7 @@ class Gram:
     def __init__(self, prover: Prover, goal: Form) -> None:
         self.prover, self.algebra, self.field, self.goal = prover, prover.algebra, prover.field, goal
         self.support = dict.fromkeys(self._monomials(goal))
+        self.needed = set(self.support)
         self.metrics: dict[Hashable, Metric] = {}
         self.elements: dict[Hashable, Form] = {}
 
@@ -56,16 +57,16 @@ class Gram:
         elif a is not b:
             form = form.plus(algebra.transpose(form)).scaled(constant(Fraction(1, 2)))
         form = form.scaled(metric.weight.form.scalar) if metric.weight else form
-        return reduce(self.prover, sums.summed(self.prover, metric.index, form) if metric.index else form)[0]
+        return reduce(self.prover, sums.summed(self.prover, metric.over, form) if metric.over else form)[0]
 
     def _offer(self, element: Form) -> None:
         element = reduce(self.prover, element)[0]
         if len(element.terms) == 1 and (is_scalar(self.goal) or element.shape[1] is self.goal.shape[1]):
             self.elements.setdefault(key(element), element)
 
-    def _metric(self, *parts: Term | Step | None) -> None:
-        metric = Metric(*parts)  # type: ignore[arg-type]
-        self.metrics.setdefault((metric.index, *[step and key(step.form) for step in metric[1:]]), metric)
+    def _metric(self, over: Term | None, weight: Step | None, middle: Step | None, outer: Step | None) -> None:
+        metric = Metric(over, weight, middle, outer)
+        self.metrics.setdefault((metric.over, *[step and key(step.form) for step in metric[1:]]), metric)
 
     def _psd(self, word: Word) -> Step | None:
         step = positivity.of_letters(self.prover, word, 0) if word else None
@@ -93,9 +94,9 @@ class Gram:
         for turn in [word, algebra.flip(word)]:
             for start, length in product(range(len(turn)), (1, 2, 3, 4)):
                 part = (turn + turn)[start : start + min(length, len(turn))] if cyclic else turn[start : start + length]
-                if part[0].shape[0] is not ONE or part[-1].shape[1] is not ONE:
-                    if cyclic or start + length == len(turn):
-                        self._offer(monomial(part))
+                is_number = part[0].shape[0] is part[-1].shape[1] is ONE
+                if not is_number and (cyclic or start + length == len(turn)):
+                    self._offer(monomial(part))
 
     def _read_form(self, form: Form, index: Term | None = None) -> None:
         algebra, prover = self.algebra, self.prover
@@ -125,29 +126,53 @@ class Gram:
         undo = self.algebra.inverse_of.get(middle[0]) if middle and is_inverse(middle[0]) else None
         return [(middle + v, (undo,))] if undo else [(v, middle)]
 
+    def _through(self, inverse: Term) -> None:
+        """K is KMK, so each square vᵀPv in M gives squares of vK times what stands beside K."""
+        ends = [x for x in self.elements.values() if next(iter(x.terms))[:1] == (inverse,)][:4]
+        for word in self.algebra.normal(inverse.args[0]).terms:
+            for v, middle, _ in self._views(word, False) if word else ():
+                self._metric(None, None, self._psd(middle), None)
+                for end in ends if v else ():
+                    self._offer(self.algebra.times(monomial(v), end))
+
     def _gather(self) -> None:
         prover, algebra = self.prover, self.algebra
         self._metric(None, None, None, None)
         facts = [fact for fact in current_facts(prover) if not fact.states & ~PSD and size_of(fact.form) > 1][-4:]
-        for form in [self.goal, *[step.form for step in prover.assumed if step.form.terms][-4:], *[fact.form for fact in facts]]:
+        for form in [
+            self.goal,
+            *[step.form for step in prover.assumed if step.form.terms][-4:],
+            *[fact.form for fact in facts],
+        ]:
             self._read_form(form)
             for span in sums.spans(prover, form)[:2]:
                 if index := prover.generic(*span, sums.free_indices(prover, self.goal)):
                     self._read_form(sums.variation(prover, form, index, False), index)
-        for letter in [x for x in items_of(prover, self.goal) if is_inverse(x)]:
+        for letter in [
+            x for x in equations.all_items(prover, self.goal) if is_inverse(x) and x not in algebra.inverse_of
+        ]:
+            self._through(letter)
             for span in sums.spans(prover, algebra.normal(letter.args[0]))[:1]:
                 if index := prover.generic(*span, sums.free_indices(prover, self.goal)):
                     self._read_form(sums.variation(prover, algebra.normal(letter.args[0]), index, False), index)
         for fact in facts:
-            self._metric(None, *((fact, None) if is_scalar(fact.form) else (None, fact)), None)
-        sizes = {size: 0 for element in self.elements.values() for size in element.shape if element.shape[0] is element.shape[1]}
+            weight, middle = (fact, None) if is_scalar(fact.form) else (None, fact)
+            self._metric(None, weight, middle, None)
+        sizes = {
+            size: 0
+            for element in self.elements.values()
+            for size in element.shape
+            if element.shape[0] is element.shape[1]
+        }
         for size in [ONE, *sizes] if is_scalar(self.goal) else [self.goal.shape[0]]:
             self._offer(algebra.identity(size))
 
     def _fits(self, metric: Metric, element: Form) -> bool:
         sides = zip((metric.middle, metric.outer), element.shape, strict=True)
-        free = frozenset().union(*[x.free_indices for x in items_of(self.prover, element)]) - sums.free_indices(self.prover, self.goal)
-        return all(step is None or step.form.shape[0] is size for step, size in sides) and free <= {metric.index}
+        free = frozenset().union(*[x.free_indices for x in items_of(self.prover, element)]) - sums.free_indices(
+            self.prover, self.goal
+        )
+        return all(step is None or step.form.shape[0] is size for step, size in sides) and free <= {metric.over}
 
     def _multipliers(self, square: Form, strict: bool) -> Iterator[tuple[Ratio, Ratio]]:
         """Monomials h ≥ 0 and m with which h m² times the square has its monomials, or one of them, in the goal."""
@@ -167,10 +192,17 @@ class Gram:
         self._gather()
         found: dict[Hashable, tuple[Metric, Ratio, list[Form]]] = {}
         elements = sorted(self.elements.values(), key=lambda element: len(next(iter(element.terms))))
-        pairs = [(metric, element) for element in elements for metric in self.metrics.values() if self._fits(metric, element)]
-        for metric, element in pairs[:MAX_SQUARES]:
+        pairs = [
+            (metric, element) for element in elements for metric in self.metrics.values() if self._fits(metric, element)
+        ]
+        squares = [(metric, element, self.inner(metric, element, element)) for metric, element in pairs[:MAX_SQUARES]]
+        for _, _, square in squares:  # what a square brings in beside a monomial of the goal may cancel with another
+            own = dict.fromkeys(self._monomials(square))
+            if len(own) == 2 and len(self.support) < 12 and own.keys() & self.needed:
+                self.support |= own
+        for metric, element, square in squares:
             strict = all(step is None or size_of(step.form) == 1 for step in metric[1:])
-            for weight, root in self._multipliers(self.inner(metric, element, element), strict):
+            for weight, root in self._multipliers(square, strict):
                 basis = found.setdefault((metric, weight, element.shape), (metric, weight, []))[2]
                 if element.scaled(root) not in basis and len(basis) < MAX_BLOCK:
                     basis.append(element.scaled(root))
@@ -186,7 +218,7 @@ class Gram:
         step = trace_product(prover, step, metric.outer) if is_scalar(self.goal) else step
         step = scaled(prover, metric.weight, step) if metric.weight else step
         sign = positivity.nonneg(prover, scalar(weight), 0)
-        return sign and scaled(prover, sign, sums.total(prover, metric.index, step) if metric.index else step)
+        return sign and scaled(prover, sign, sums.total(prover, metric.over, step) if metric.over else step)
 
 
 def sum_of_squares(prover: Prover, goal: Form) -> Step | None:
@@ -194,9 +226,18 @@ def sum_of_squares(prover: Prover, goal: Form) -> Step | None:
     gram = Gram(prover, goal)
     if not (blocks := gram.blocks()):
         return None
-    entries = [{(i, j): gram.inner(metric, basis[i], basis[j]).scaled(weight) for i in range(len(basis)) for j in range(i, len(basis))} for metric, weight, basis in blocks]
+    entries = [
+        {
+            (i, j): gram.inner(metric, basis[i], basis[j]).scaled(weight)
+            for i in range(len(basis))
+            for j in range(i, len(basis))
+        }
+        for metric, weight, basis in blocks
+    ]
     below = Poly.constant(1)
-    for c in [c for form in [goal, *[form for block in entries for form in block.values()]] for c in form.terms.values()]:
+    for c in [
+        c for form in [goal, *[form for block in entries for form in block.values()]] for c in form.terms.values()
+    ]:
         below *= c.den // below.gcd(c.den)
 
     def vector(form: Form) -> semidefinite.Vector:
@@ -204,11 +245,18 @@ def sum_of_squares(prover: Prover, goal: Form) -> Step | None:
         return {(word, m): x for word, top in tops.items() for m, x in top.terms.items()}
 
     vectors = [{place: vector(form) for place, form in block.items()} for block in entries]
-    tables = [[[block[min(i, j), max(i, j)] for j in range(len(basis))] for i in range(len(basis))] for block, (_, _, basis) in zip(vectors, blocks, strict=True)]
+    tables = [
+        [[block[min(i, j), max(i, j)] for j in range(len(basis))] for i in range(len(basis))]
+        for block, (_, _, basis) in zip(vectors, blocks, strict=True)
+    ]
     total = None
-    for squares, (metric, weight, basis) in zip(semidefinite.solve(tables, vector(goal), prover.algebra.budget) or [], blocks, strict=False):
+    for squares, (metric, weight, basis) in zip(
+        semidefinite.solve(tables, vector(goal), prover.algebra.budget) or [], blocks, strict=False
+    ):
         for size, row in squares:
-            base = prover.algebra.total(basis[0].shape, [v.scaled(Ratio(Poly.constant(x))) for v, x in zip(basis, row, strict=True)])
+            base = prover.algebra.total(
+                basis[0].shape, [v.scaled(Ratio(Poly.constant(x))) for v, x in zip(basis, row, strict=True)]
+            )
             step = gram.square(metric, weight * Ratio(Poly.constant(size)), base)
             total = plus(prover, total, step) if total and step else step
     rest = total and positivity.nonneg(prover, goal.minus(total.form), 0)

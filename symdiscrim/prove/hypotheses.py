@@ -50,7 +50,9 @@ def _quotient(prover: Prover, top: Ratio, bottom: Ratio, goal: Ratio, whole: Rat
         positivity.wish_nonzero(prover, Ratio(ratio.den))
 
 
-def subtracting(prover: Prover, goal: Form, known: Form, prove: Callable[[], Step | None], depth: int) -> Iterator[positivity.Move]:
+def subtracting(
+    prover: Prover, goal: Form, known: Form, prove: Callable[[], Step | None], depth: int
+) -> Iterator[positivity.Move]:
     """`prove` gives the step for `known`."""
     simpler, gap = reduce(prover, known)
     if simpler.shape != goal.shape:
@@ -63,7 +65,9 @@ def subtracting(prover: Prover, goal: Form, known: Form, prove: Callable[[], Ste
 
     for factor in list(dict.fromkeys(_multipliers(prover, goal, simpler)))[:8]:
         modest = len(factor.num) <= 6 and not any(atom.op is Op.LOG for atom in prover.field.atoms(factor.num))
-        if positivity.nonneg(prover, scalar(factor), 0) or (modest and depth > 1 and positivity.plausible(prover, scalar(factor))):
+        if positivity.nonneg(prover, scalar(factor), 0) or (
+            modest and depth > 1 and positivity.plausible(prover, scalar(factor))
+        ):
             yield positivity.Move(simpler.scaled(factor), partial(proof, factor))
 
 
@@ -102,16 +106,24 @@ def expand_blocks(prover: Prover) -> None:
     for fact in list(prover.given):
         if not fact.states & ~PSD and prover.once("blocks", fact) and (found := inverses.as_blocks(prover, fact.form)):
             parts, blocks = found
-            prover.add(prover.axiom("det_positive" if fact.strict else "det_nonneg", prover.term(fact.form), needs=[fact]))
+            prover.add(
+                prover.axiom("det_positive" if fact.strict else "det_nonneg", prover.term(fact.form), needs=[fact])
+            )
+            for sign in (UNITY, -UNITY) if len(parts) == 2 and parts[0].shape == parts[1].shape else ():
+                prover.add(sandwich(prover, parts[0].plus(parts[1].scaled(sign)), fact))
             for i, j in [(i, i) for i in range(len(parts))] + list(permutations(range(len(parts)), 2)):
                 outer = parts[i]
                 if i != j and inverses.invertible(prover, blocks[j][j]):
-                    outer = outer.minus(algebra.times(parts[j], inverses.inverse_of(prover, blocks[j][j]), blocks[j][i]))
+                    outer = outer.minus(
+                        algebra.times(parts[j], inverses.inverse_of(prover, blocks[j][j]), blocks[j][i])
+                    )
                 elif i != j:
                     continue
                 step = sandwich(prover, outer, fact)
                 if fact.strict:
-                    step = prover.lazy_axiom("sandwich_positive", [outer, fact.form, algebra.transpose(parts[i])], [fact], step.form, POS)
+                    step = prover.lazy_axiom(
+                        "sandwich_positive", [outer, fact.form, algebra.transpose(parts[i])], [fact], step.form, POS
+                    )
                 prover.add(step)
 
 
@@ -131,10 +143,10 @@ def _lifts(prover: Prover, goal: Form, fact: Step) -> Iterator[Step]:
                         yield trace_product(prover, fact, other)
                 side = (len(turn) - len(core)) // 2
                 outer = turn[len(turn) - side :] if side > 0 else ()
-                if not cyclic and outer and turn == algebra.flip(outer) + core + outer and (outer, ()) not in seen:
-                    if outer[0].shape[0] is fact.form.shape[1]:
-                        seen.add((outer, ()))
-                        yield sandwich(prover, of_word(outer), fact)
+                fits = not cyclic and outer and outer[0].shape[0] is fact.form.shape[1]
+                if fits and turn == algebra.flip(outer) + core + outer and (outer, ()) not in seen:
+                    seen.add((outer, ()))
+                    yield sandwich(prover, of_word(outer), fact)
 
 
 def letters_and_atoms(prover: Prover, form: Form) -> set[Term]:
@@ -144,6 +156,10 @@ def letters_and_atoms(prover: Prover, form: Form) -> set[Term]:
 
 def moves(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
     present = letters_and_atoms(prover, goal)
-    for fact in [fact for fact in current_facts(prover) if not present.isdisjoint(letters_and_atoms(prover, fact.form))]:
-        if not fact.states & ~PSD and not all(positivity.nonneg(prover, piece, 0) for piece in pieces(prover, fact.form)):
+    for fact in [
+        fact for fact in current_facts(prover) if not present.isdisjoint(letters_and_atoms(prover, fact.form))
+    ]:
+        if not fact.states & ~PSD and not all(
+            positivity.nonneg(prover, piece, 0) for piece in pieces(prover, fact.form)
+        ):
             yield from of_step(prover, goal, fact, depth)

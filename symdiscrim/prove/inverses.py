@@ -5,10 +5,10 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..kernel.matrices import columns
-from ..kernel.words import Form
+from ..kernel.words import Form, monomial
 from ..terms import ONE, Op, Term, build
 from . import completion, nonzero
-from .forms import is_inverse, joint, outer_factors
+from .forms import base_letter, is_inverse, joint, negated, outer_factors
 from .prover import NONZERO, Prover
 from .rewriting import opposite_zero, reduce
 
@@ -55,9 +55,12 @@ def as_update(prover: Prover, form: Form) -> Update | None:
                 return None
             if base.shape == form.shape and word in base.terms:
                 base = base.scaled(regular.terms[word] / base.terms[word])
-                if _regular_part(base) == regular and nonzero.establish(prover, algebra.normal(other.args[0]).terms[word], 0):
-                    if invertible(prover, base):
-                        return _low_rank(prover, base, form)
+                if (
+                    _regular_part(base) == regular
+                    and nonzero.establish(prover, algebra.normal(other.args[0]).terms[word], 0)
+                    and invertible(prover, base)
+                ):
+                    return _low_rank(prover, base, form)
     return None
 
 
@@ -134,3 +137,15 @@ def define(prover: Prover, letter: Term) -> None:
     completion.absorb(prover)
 
 
+def cancel(prover: Prover, residue: Form) -> None:
+    """A matrix R is zero if RM is, where the inverse of M stands in it: R = RM · K − R (MK − I)."""
+    algebra = prover.algebra
+    for form in (residue, algebra.transpose(residue)):
+        for letter in {x: 0 for word in form.terms for x in word if x.shape[0] is form.shape[1]}:
+            if not is_inverse(base_letter(letter)) or letter in algebra.inverse_of:
+                continue
+            matrix = inverse_of(prover, monomial((letter,)))
+            rest, gap = reduce(prover, algebra.times(form, matrix))
+            if not rest.terms and prover.once("cancel", letter, *form.terms):
+                whole = prover.multiple(prover.axiom("inverse", prover.term(matrix)), negated(form))
+                return prover.add(prover.total(gap and prover.multiple(gap, right=monomial((letter,))), whole))

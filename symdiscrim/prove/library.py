@@ -50,9 +50,9 @@ def use(prover: Prover, name: str, *matrices: Term) -> Step | None:
     values = dict(zip([symbol for symbol in declared if not symbol.is_scalar], matrices, strict=True))
     values |= {symbol: matrices[0].shape[0] for symbol in declared if symbol.is_scalar}
     tag = "lemma", name, *matrices
-    if tag not in prover.proved and theorem(name).certificate and prover.once(*tag, len(prover.facts)):
-        if step := apply(prover, theorem(name), {private(symbol): value for symbol, value in values.items()}):
-            prover.proved[tag] = step
+    untried = tag not in prover.proved and prover.once(*tag, len(prover.facts))
+    if untried and (step := apply(prover, theorem(name), {private(symbol): x for symbol, x in values.items()})):
+        prover.proved[tag] = step
     return prover.proved.get(tag)
 
 

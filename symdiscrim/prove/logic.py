@@ -8,7 +8,7 @@ from functools import partial
 from ..kernel.signs import NIL, NSD, POS, PSD, STATES
 from ..kernel.statements import Ranges, negate
 from ..terms import Op, Term, substitute
-from . import completion, equations, hypotheses, nonzero, positivity, spectral, squares, written
+from . import completion, equations, hypotheses, nonzero, positivity, roots, spectral, vanishing, written
 from .forms import is_scalar, negated, size_of
 from .order import evident
 from .prover import NONZERO, NOTHING, Contradiction, Prover
@@ -43,8 +43,8 @@ def prove(prover: Prover, statement: Term, depth: int | None = None) -> Step | N
     form, states = prover.branch.knowledge.difference(statement), STATES[statement.op]
     if states == NIL:
         if prover.assumed and prover.level:
-            squares.vanish(prover, NOTHING)
-        equations.by_uniqueness(prover, statement)
+            vanishing.vanish(prover, NOTHING)
+        roots.before_defining(prover, form)
         return equations.zero(prover, form)
     if states == NONZERO:
         if is_scalar(form) and nonzero.establish(prover, form.scalar, effort=2):
@@ -59,7 +59,7 @@ def prove(prover: Prover, statement: Term, depth: int | None = None) -> Step | N
         if (step := written.sign(prover, side)) and (step.strict or states & NIL):
             return step
     if prover.assumed:
-        squares.vanish(prover, NOTHING)
+        vanishing.vanish(prover, NOTHING)
     if zero := equations.zero(prover, form, thorough=False):
         return prover.noted(form, PSD, zero) if states & NIL else None
     return next((step for level in range(1, depth + 1) if (step := search(prover, form, level))), None)
@@ -120,23 +120,31 @@ def contradiction(prover: Prover) -> None:
     for _ in range(3):
         version = prover.version
         current_facts(prover)
-        squares.vanish(prover, NOTHING)
+        vanishing.vanish(prover, NOTHING)
         completion.complete(prover)
         if prover.version == version:
             break
     for choice in prover.choices:
         steps = []
         for part in choice.args:
-            steps.append(part.op is Op.NE and equations.zero(prover, prover.branch.knowledge.difference(part), thorough=False))
+            steps.append(
+                part.op is Op.NE and equations.zero(prover, prover.branch.knowledge.difference(part), thorough=False)
+            )
             if not steps[-1]:
                 break
         else:
             raise Contradiction(*[step for step in steps if step])
     for depth in range(min(prover.depth, 3) + 1):
-        open_facts = [fact for fact in current_facts(prover) if prover.algebra.intrinsic.of_form(fact.form) & ~fact.states]
+        open_facts = [
+            fact for fact in current_facts(prover) if prover.algebra.intrinsic.of_form(fact.form) & ~fact.states
+        ]
         for fact in reversed(open_facts[-8 if depth < 2 else -4 :]):
             if fact.states == NONZERO:
-                step = equations.zero(prover, fact.form, thorough=prover.level < 2) if depth == 1 and prover.level < 3 else None
+                step = (
+                    equations.zero(prover, fact.form, thorough=prover.level < 2)
+                    if depth == 1 and prover.level < 3
+                    else None
+                )
             else:
                 step = positivity.nonneg(prover, negated(fact.form), depth)
                 if step and not (step.strict or fact.strict):
@@ -155,7 +163,7 @@ def with_cases(prover: Prover, goal: Term, splits: int, depth: int | None = None
         step = prove(inner, goal, depth) or (spectral.by_eigenvalues(inner, goal) if inner.spectral else None)
         if step is None and inner is not prover:
             contradiction(inner)
-        return step and inner.known(goal, step)
+        return step and (inner.known(goal, step) if inner.level or goal.op is Op.AND else step)
 
     return _cases(prover, goal, attempt, splits)
 
@@ -175,7 +183,9 @@ def _cases(prover: Prover, goal: Term, attempt: Attempt, splits: int) -> Step | 
     return None
 
 
-def split(prover: Prover, goal: Term, condition: Term, attempt: Attempt, otherwise: Attempt | None = None) -> Step | None:
+def split(
+    prover: Prover, goal: Term, condition: Term, attempt: Attempt, otherwise: Attempt | None = None
+) -> Step | None:
     def both(outer: Prover) -> Step | None:
         first = outer.show(negate(condition), attempt)
         if first is None:
@@ -215,5 +225,3 @@ def make_defined(prover: Prover, term: Term, ranges: Ranges = ()) -> bool:
             return False
         previous = missing
     return True
-
-

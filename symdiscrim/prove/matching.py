@@ -22,7 +22,11 @@ def _match(pattern: Term, term: Term, binding: Binding, context: Context) -> Ite
     if pattern.op is Op.INDEX or (pattern.op is Op.SYMBOL and not pattern.args[2:]):
         if binding.get(pattern, term) is term:
             sizes = [(a, b) for a, b in zip(pattern.shape, term.shape, strict=True) if a.op is not Op.ADD]
-            yield from _all(sizes, binding | {pattern: term}, context) if not pattern.is_scalar else [binding | {pattern: term}] * term.is_scalar
+            yield from (
+                _all(sizes, binding | {pattern: term}, context)
+                if not pattern.is_scalar
+                else [binding | {pattern: term}] * term.is_scalar
+            )
     elif pattern.op is Op.SYMBOL:
         yield from _member(pattern, term, binding, context)
     elif pattern.op is Op.MUL and term.op is Op.MUL and len(factors_of(pattern)) > 1:
@@ -41,7 +45,9 @@ def _member(pattern: Term, term: Term, binding: Binding, context: Context) -> It
         for more in _all(list(zip(pattern.args[2:], term.args[2:], strict=True)), binding, context):
             yield from _member(pattern, term, more, context) if all(i in more for i in pattern.args[2:]) else ()
     elif all(place and place.op is Op.INDEX for place in places):
-        value = substitute(term, {place: index for place, index in zip(places, declared.args[2:], strict=True) if place})
+        value = substitute(
+            term, {place: index for place, index in zip(places, declared.args[2:], strict=True) if place}
+        )
         if binding.get(declared, value) is value:
             yield from _all(list(zip(pattern.shape, term.shape, strict=True)), binding | {declared: value}, context)
 
@@ -66,10 +72,18 @@ def _runs(patterns: list[Term], terms: list[Term], binding: Binding, context: Co
 
 def _bindings(statement: Term, context: Context, goal: Term, names: Context) -> Iterator[Binding]:
     wanted = {private(item.symbol) for item in context.declarations.values()} | statement.free_indices
-    parts = [part for part in statement.walk() if not part.is_statement and len(symbols(part)) > 2 and part.op is not Op.SYMBOL]
+    parts = [
+        part
+        for part in statement.walk()
+        if not part.is_statement and len(symbols(part)) > 2 and part.op is not Op.SYMBOL
+    ]
     parts.sort(key=lambda part: -sum(1 for _ in part.walk()))
     targets = [part for part in goal.walk() if not part.is_statement]
-    same = {private(item.symbol): private(names.declarations[name].symbol) for name, item in context.declarations.items() if name in names.declarations}
+    same = {
+        private(item.symbol): private(names.declarations[name].symbol)
+        for name, item in context.declarations.items()
+        if name in names.declarations
+    }
     same |= {index: build.index(index.data[1:]) for index in statement.free_indices}
 
     def extend(binding: Binding, rest: list[Term], tries: int) -> Iterator[Binding]:
@@ -96,7 +110,9 @@ def offer(prover: Prover, certificate: Any, goal: Term) -> None:
     tried: list[Binding] = []
     used = 0
     for values in _bindings(statement, reader.context, goal, prover.problem.context):
-        scoped = all(value.free_indices <= prover.branch.knowledge.indices | set(name.args[2:]) for name, value in values.items())
+        scoped = all(
+            value.free_indices <= prover.branch.knowledge.indices | set(name.args[2:]) for name, value in values.items()
+        )
         if values in tried or not scoped:
             continue
         tried.append(values)

@@ -18,9 +18,9 @@ def evident(prover: Prover, form: Form) -> Step | None:
 
 def sharpened(prover: Prover, step: Step) -> Step:
     """What is non-negative and known not to be singular is positive."""
-    if not step.strict and list(map(len, step.form.terms)) == [1]:
-        if not prover.states(prover.algebra.normal(build.det(prover.term(step.form)))) & NIL:
-            return prover.lazy_axiom("definite", [step.form], [step], step.form, POS)
+    one_letter = not step.strict and list(map(len, step.form.terms)) == [1]
+    if one_letter and not prover.states(prover.algebra.normal(build.det(prover.term(step.form)))) & NIL:
+        return prover.lazy_axiom("definite", [step.form], [step], step.form, POS)
     if not step.strict and is_scalar(step.form) and not prover.states(step.form) & NIL:
         return prover.step("evident", [], [step], step.form, POS)
     return step

@@ -36,7 +36,11 @@ def nonneg(prover: Prover, form: Form, depth: int) -> Step | None:
     tag = "sign", key(form)
     if tag in prover.proved:
         return prover.proved[tag]
-    if tag in prover.busy or prover.cache.get(tag, -1) >= depth or (is_scalar(form) and prover.algebra.intrinsic.of_form(form) == NEG):
+    if (
+        tag in prover.busy
+        or prover.cache.get(tag, -1) >= depth
+        or (is_scalar(form) and prover.algebra.intrinsic.of_form(form) == NEG)
+    ):
         return None
     prover.busy.add(tag)
     try:
@@ -110,7 +114,10 @@ def _as_fact(prover: Prover, form: Form) -> Step | None:
     word, best = next(iter(form.terms)), None
     for fact in current_facts(prover):
         if not fact.states & ~PSD and fact.form.shape == form.shape and fact.form.terms.keys() == form.terms.keys():
-            if is_scalar(form) and (len(fact.form.scalar.num) != len(form.scalar.num) or not fact.form.scalar.num.gcd(form.scalar.num).degree):
+            if is_scalar(form) and (
+                len(fact.form.scalar.num) != len(form.scalar.num)
+                or not fact.form.scalar.num.gcd(form.scalar.num).degree
+            ):
                 continue
             ratio = form.terms[word] / fact.form.terms[word]
             divisible = fact.form.scaled(ratio) == form and not prover.states(scalar(Ratio(ratio.den))) & NIL
@@ -139,7 +146,9 @@ def _factored(prover: Prover, form: Form, depth: int) -> tuple[Step, Form] | Non
         if depth and sum(not signs[other] for other in unknown) > spare:
             signs[factor] = either_sign(prover, scalar(factor), min(depth, 2))
     settled = [factor for factor in odd if signs[factor] and prover.algebra.intrinsic.of_ratio(factor) & NEG]
-    turns = sum(bool(step) and step.form.scalar != factor for factor, step in signs.items() if step) + (content.num.lead < 0)
+    turns = sum(bool(step) and step.form.scalar != factor for factor, step in signs.items() if step) + (
+        content.num.lead < 0
+    )
     if spare and settled and all(signs.values()) and turns % 2:  # the goal is to contradict what is known of one factor
         signs[max(settled, key=lambda factor: len(factor.num))] = None
     rest = form.scaled(UNITY / content).scaled(constant(content.sign))
@@ -150,12 +159,18 @@ def _factored(prover: Prover, form: Form, depth: int) -> tuple[Step, Form] | Non
     if known.value is not None:
         return None
     sure = [factor for factor, step in signs.items() if step and step.strict]
-    strict = all(Ratio(f) in sure or not prover.states(scalar(Ratio(f))) & NIL for f, _ in prover.field.factors(known.num))
+    strict = all(
+        Ratio(f) in sure or not prover.states(scalar(Ratio(f))) & NIL for f, _ in prover.field.factors(known.num)
+    )
     return prover.noted(scalar(known), POS if strict else PSD, *signs.values()), rest
 
 
 def _term_by_term(prover: Prover, form: Form, depth: int) -> Step | None:
-    parts = [Form(form.shape, {word: c}) for word, c in form.terms.items()] if len(form.terms) > 1 else list(pieces(prover, form))
+    parts = (
+        [Form(form.shape, {word: c}) for word, c in form.terms.items()]
+        if len(form.terms) > 1
+        else list(pieces(prover, form))
+    )
     if len(parts) == 1 or (len(form.terms) == 1 and not is_scalar(form)):
         [(word, c)] = form.terms.items()
         if is_scalar(form):
@@ -180,7 +195,9 @@ def of_letters(prover: Prover, word: Word, depth: int) -> Step | None:
     algebra, form = prover.algebra, monomial(word)
     if algebra.flip(word) != word:
         return None
-    if not is_scalar(form) and (step := evident(prover, form) or _as_fact(prover, form) or _as_fact(prover, negated(form))):
+    if not is_scalar(form) and (
+        step := evident(prover, form) or _as_fact(prover, form) or _as_fact(prover, negated(form))
+    ):
         return sharpened(prover, step)
     if len(word) > 1:
         inner = of_letters(prover, word[1:-1], depth) if len(word) > 2 else None
@@ -242,7 +259,11 @@ def _strictly(prover: Prover, word: Word) -> Step | None:
     """tr(XᵀAX) for a definite A and an X that is known not to be zero."""
     for n in range(1, len(word) // 2 + 1) if prover.algebra.flip(word) == word else ():
         outer, inner = monomial(word[-n:]), word[n:-n]
-        facts = [fact for fact in current_facts(prover) if not fact.states & NIL and fact.form.terms.keys() == outer.terms.keys()]
+        facts = [
+            fact
+            for fact in current_facts(prover)
+            if not fact.states & NIL and fact.form.terms.keys() == outer.terms.keys()
+        ]
         facts = [fact for fact in facts if fact.form.terms[word[-n:]].value]
         if facts or not prover.states(outer) & NIL:
             middle = of_letters(prover, inner, 0) if inner else None
@@ -271,7 +292,11 @@ def _atom(prover: Prover, atom: Term, depth: int) -> Step | None:
             return prover.axiom("det_positive" if inner.strict else "det_nonneg", atom.args[0], needs=[inner])
     elif atom.op is Op.SUM:
         return _sum(prover, atom)
-    elif atom.op is Op.PRODUCT and (found := opened(prover, atom)) and (inner := nonneg(prover, algebra.normal(found[1]), 0)):
+    elif (
+        atom.op is Op.PRODUCT
+        and (found := opened(prover, atom))
+        and (inner := nonneg(prover, algebra.normal(found[1]), 0))
+    ):
         return prover.axiom("product_nonneg", *found, needs=[inner])
     return None
 
@@ -283,7 +308,9 @@ def _rescaled(prover: Prover, goal: Form, move: Move) -> Iterator[Move]:
         for piece in pieces(prover, move.form):
             ratio = (c / piece.terms[word]).value if word in piece.terms else None
             if ratio and 0 < ratio != 1 and (factor := evident(prover, scalar(constant(ratio)))):
-                yield Move(move.form.scaled(constant(ratio)), lambda: (step := move.prove()) and scaled(prover, factor, step))
+                yield Move(
+                    move.form.scaled(constant(ratio)), lambda: (step := move.prove()) and scaled(prover, factor, step)
+                )
                 return
 
 
@@ -305,7 +332,7 @@ def _by_moves(prover: Prover, form: Form, depth: int) -> Step | None:
     if step := convexity.by_squaring(prover, form, depth):
         return step
     options: dict[Hashable, list[Move]] = {}
-    ranking = []
+    ranking: list[tuple[int, int, list[Move]]] = []
     for move in _moves(prover, form, depth):
         rest = form.minus(move.form)
         simpler = completion.simplify(prover, rest)[0]
@@ -321,9 +348,12 @@ def _by_moves(prover: Prover, form: Form, depth: int) -> Step | None:
         for move in alike[:3]:
             if step := finish(move, form.minus(move.form), depth - 1):
                 return step
-    if prover.gram and depth == prover.depth and size_of(form) < 40 and prover.once("gram", key(form), len(prover.supposed)):
+    if (
+        prover.gram
+        and depth == prover.depth
+        and size_of(form) < 40
+        and prover.once("gram", key(form), len(prover.supposed))
+    ):
         with prover.limit(15_000):
             return gram.sum_of_squares(prover, form)
     return None
-
-

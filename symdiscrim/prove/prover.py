@@ -37,7 +37,10 @@ class WordRule(NamedTuple):
 
     lead: Word
     step: Step
-    pivot: Poly | None = None
+
+    @property
+    def pivot(self) -> Poly:
+        return self.step.form.terms[self.lead].num
 
 
 class AtomRule(NamedTuple):
@@ -141,7 +144,9 @@ class Prover:
             arguments[0] = self.branch.generic[terms[0]]
         return self.concluding("axiom", [name, *terms], needs, AXIOMS[name].make(*arguments)[-1])
 
-    def lazy_axiom(self, name: str, args: Sequence[Lazy], needs: Sequence[Step | None], form: Form, states: int) -> Step:
+    def lazy_axiom(
+        self, name: str, args: Sequence[Lazy], needs: Sequence[Step | None], form: Form, states: int
+    ) -> Step:
         return self.step("axiom", [name, *args], needs, form, states)
 
     def combination(self, parts: Sequence[Part], form: Form, traced: bool = False) -> Step:
@@ -214,7 +219,23 @@ class Prover:
 
     def fork(self) -> Prover:
         inner = copy(self)
-        for name in ("queue", "rules", "atoms", "parked", "pairs", "facts", "choices", "general", "weights", "seen", "done", "proved", "supposed", "assumed", "given"):
+        for name in (
+            "queue",
+            "rules",
+            "atoms",
+            "parked",
+            "pairs",
+            "facts",
+            "choices",
+            "general",
+            "weights",
+            "seen",
+            "done",
+            "proved",
+            "supposed",
+            "assumed",
+            "given",
+        ):
             setattr(inner, name, getattr(self, name).copy())
         inner.level, inner.used, inner.wishes, inner.cache, inner.busy = self.level + 1, [], [], {}, set()
         return inner
@@ -231,7 +252,9 @@ class Prover:
         bare.general = [(ranges, fact) for ranges, fact in self.general if weak and fact.op is not Op.EQ]
         bare.branch, knowledge = copy(self.branch), self.branch.knowledge.branch()
         knowledge.zeros, knowledge.absurd = set(), False
-        knowledge.table = {key: states for key, states in knowledge.table.items() if states & ~NIL and (weak or not states & NIL)}
+        knowledge.table = {
+            key: states for key, states in knowledge.table.items() if states & ~NIL and (weak or not states & NIL)
+        }
         knowledge.general = [(ranges, fact) for ranges, fact in knowledge.general if fact.op is not Op.EQ]
         bare.branch.knowledge = knowledge
         return bare

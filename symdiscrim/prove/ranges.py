@@ -41,16 +41,19 @@ def push_inside(prover: Prover, residue: Form, depth: int = 1) -> None:
                 words += [((*lead[:k], x), False) for x in turns if x.shape[0] is lead[k].shape[0]]
     for word, closed in words:
         for k, letter in enumerate(word):
-            if base_letter(letter).op is Op.SUM and prover.once("push", word, k, closed, len(prover.rules) + len(prover.atoms)):
-                if found := opened(prover, base_letter(letter), frozenset().union(*[x.free_indices for x in word])):
-                    body = algebra.times(of_word(word[:k]), body_at(prover, letter, found[0]), of_word(word[k + 1 :]))
-                    body = scalar(algebra.trace(body)) if closed else body
-                    if depth:
-                        push_inside(prover, body, depth - 1)
-                        completion.absorb(prover)
-                    _sum_reduced(prover, found[0], body)
-                    if any(x.op is Op.UNIT for x in subterms(letter)):
-                        _through_sum(prover, word, k, found[0], closed)
+            if (
+                base_letter(letter).op is Op.SUM
+                and prover.once("push", word, k, closed, len(prover.rules) + len(prover.atoms))
+                and (found := opened(prover, base_letter(letter), frozenset().union(*[x.free_indices for x in word])))
+            ):
+                body = algebra.times(of_word(word[:k]), body_at(prover, letter, found[0]), of_word(word[k + 1 :]))
+                body = scalar(algebra.trace(body)) if closed else body
+                if depth:
+                    push_inside(prover, body, depth - 1)
+                    completion.absorb(prover)
+                _sum_reduced(prover, found[0], body)
+                if any(x.op is Op.UNIT for x in subterms(letter)):
+                    _through_sum(prover, word, k, found[0], closed)
 
 
 def _through_sum(prover: Prover, word: Word, place: int, index: Term, closed: bool) -> None:
@@ -89,8 +92,10 @@ def _swap(prover: Prover, item: Term) -> None:
         if inner.op is Op.SUM and inner.free_indices and all(index not in end.free_indices for end in inner.args[1:3]):
             other = fresh_index(build.index("k"), {x for x in subterms(item) if x.op is Op.INDEX})
             flat = substitute(body, {inner: substitute(inner.args[3], {inner.args[0]: other})})
-            double = build.summation(index, low, high, build.summation(other, *inner.args[1:3], flat))
-            if not double.free_indices - item.free_indices and prover.algebra.normal(double) == prover.algebra.normal(item):
+            double = build.summation(index, low, high, build.summation(other, inner.args[1], inner.args[2], flat))
+            if not double.free_indices - item.free_indices and prover.algebra.normal(double) == prover.algebra.normal(
+                item
+            ):
                 offer(prover, "sum_swap", double)
 
 
@@ -112,7 +117,11 @@ def _telescope(prover: Prover, item: Term) -> None:
     form = prover.algebra.normal(body)
     if items_of(prover, form) == [index] and form.scalar.den.is_one():
         offer(prover, "sum_telescope", build.summation(index, low, high, build.mul(index, body)), lead=item)
-    elif any(x.op is Op.ADD and index in x.free_indices and not symbols(x) or x.op is Op.POWER and index in x.args[1].free_indices for x in subterms(body)):
+    elif any(
+        (x.op is Op.ADD and index in x.free_indices and not symbols(x))
+        or (x.op is Op.POWER and index in x.args[1].free_indices)
+        for x in subterms(body)
+    ):
         for shift in (ONE, build.number(0)):
             moved = substitute(body, {index: build.add(index, shift)})
             offer(prover, "sum_telescope", build.summation(index, low, high, moved), lead=item)
@@ -146,7 +155,9 @@ def diagonalise(prover: Prover, residue: Form) -> None:
             column, gap = completion.simplify(prover, algebra.times(algebra.normal(letter.args[0]), unit))
             if gap and column.terms.keys() == unit.terms.keys() and prover.once("entry", letter, index):
                 nonzero.establish(prover, next(iter(column.terms.values())), effort=2)
-                back = prover.multiple(prover.transposed(prover.axiom("inverse", build.transpose(letter.args[0]))), right=negated(unit))
+                back = prover.multiple(
+                    prover.transposed(prover.axiom("inverse", build.transpose(letter.args[0]))), right=negated(unit)
+                )
                 prover.add(prover.total(prover.multiple(gap, algebra.normal(letter)), back))
         completion.complete(prover)
         for item in items:
@@ -164,5 +175,3 @@ def diagonalise(prover: Prover, residue: Form) -> None:
             body = algebra.times(residue, unit, algebra.transpose(unit))
             if not completion.simplify(prover, body)[0].terms and prover.once("columns", *residue.terms):
                 _sum_reduced(prover, index, body)
-
-

@@ -58,7 +58,9 @@ def restate(prover: Prover, step: Step, form: Form, gap: Step | None) -> Step:
 
 def _sandwich(prover: Prover, match: Match) -> Form:
     left, step, turned, right = match
-    return prover.algebra.times(of_word(left), prover.algebra.transpose(step.form) if turned else step.form, of_word(right))
+    return prover.algebra.times(
+        of_word(left), prover.algebra.transpose(step.form) if turned else step.form, of_word(right)
+    )
 
 
 def find(prover: Prover, word: Word, skip: Word = ()) -> Match | None:
@@ -85,7 +87,8 @@ def _reduce_words(prover: Prover, form: Form, parts: list[Part]) -> Form:
 
 
 def _reduce_parked(prover: Prover, form: Form, parts: list[Part]) -> Form:
-    for lead, step, pivot in prover.parked:
+    for rule in prover.parked:
+        lead, step, pivot = *rule, rule.pivot
         for word, c in form.terms.items():
             start = next((k for k in range(len(word) + 1) if word[k : k + len(lead)] == lead), None)
             quotient = Ratio(c.num // pivot, c.den) if start is not None else NOUGHT
@@ -115,7 +118,11 @@ def _reduce_atoms(prover: Prover, form: Form, parts: list[Part]) -> Form:
             continue
         terms = {}
         for word, c in form.terms.items():
-            if rule.degree > 1 and prover.field.atom(atom).num.divides(c.den) and not prover.states(scalar(rule.value)) & NIL:
+            if (
+                rule.degree > 1
+                and prover.field.atom(atom).num.divides(c.den)
+                and not prover.states(scalar(rule.value)) & NIL
+            ):
                 c = c * prover.field.atom(atom) ** rule.degree / rule.value  # a root leaves the denominator
             below = _substituted(prover, c.den, atom, rule)
             if below != Ratio(c.den) and prover.states(scalar(below)) & NIL:

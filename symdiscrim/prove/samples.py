@@ -34,27 +34,29 @@ class Sample:
         self.matrices: dict[Word, list[list[float]]] = {}
         self.truths: dict[Term, bool] = {}
 
-    def _place(self, prover: Prover, term: Term) -> None:
+    def place(self, prover: Prover, term: Term) -> None:
         for name, value in prover.names.items():
             if (name.data, ()) not in self.evaluator.values and name.data in names_in(term):
-                self._place(prover, value)
+                self.place(prover, value)
                 self.evaluator.values[name.data, ()] = self.evaluator.value(value, self.indices)
         for index in sorted(term.free_indices - self.indices.keys(), key=repr):
-            low, high = prover.indices[index].args[1:] if index in prover.indices else prover.branch.knowledge.bounds[index]
-            self._place(prover, build.add(low, high))
+            low, high = (
+                prover.indices[index].args[1:] if index in prover.indices else prover.branch.knowledge.bounds[index]
+            )
+            self.place(prover, build.add(low, high))
             self.indices.setdefault(index, self.random.choice(self.evaluator.span(low, high, self.indices)))
 
     def satisfies(self, prover: Prover, statement: Term) -> bool:
         if statement not in self.truths:
             self.truths[statement] = False
             with suppress(*_FAILURES):
-                self._place(prover, statement)
+                self.place(prover, statement)
                 self.truths[statement] = holds(statement, self.evaluator, self.indices) is True
         return self.truths[statement]
 
     def number(self, prover: Prover, term: Term) -> float:
         if term not in self.numbers:
-            self._place(prover, term)
+            self.place(prover, term)
             self.numbers[term] = float(self.evaluator.value(term, self.indices))
         return self.numbers[term]
 
@@ -71,7 +73,7 @@ class Sample:
     def matrix(self, prover: Prover, word: Word, size: Term) -> list[list[float]]:
         if (word or (size,)) not in self.matrices:
             term = build.mul(*word) if word else build.identity(size)
-            self._place(prover, term)
+            self.place(prover, term)
             value = self.evaluator.value(term, self.indices)
             assert isinstance(value, Matrix)
             self.matrices[word or (size,)] = [[float(x) for x in row] for row in value.tolist()]
@@ -85,7 +87,10 @@ class Sample:
             if abs(bottom) <= 1e-6 * below:
                 return False
             part = [[1.0]] if is_scalar(form) else self.matrix(prover, word, form.shape[0])
-            rows = [[x + top / bottom * y for x, y in zip(a, b, strict=True)] for a, b in zip(rows or [[0.0] * len(part)] * len(part), part, strict=True)]
+            rows = [
+                [x + top / bottom * y for x, y in zip(a, b, strict=True)]
+                for a, b in zip(rows or [[0.0] * len(part)] * len(part), part, strict=True)
+            ]
             noise += TOLERANCE * size / abs(bottom) * max(abs(x) for row in part for x in row)
         while rows:  # Cholesky's elimination, of the matrix plus the noise
             pivot, head = rows[0][0] + noise, rows[0][1:]
@@ -96,7 +101,7 @@ class Sample:
 
 
 def _draw(context: Context, statement: Term, budget: Budget) -> list[Sample]:
-    found = []
+    found: list[Sample] = []
     with suppress(*_FAILURES):
         for evaluator in Screen(context, budget).points(_DRAWS, statement):
             evaluator.budget = Budget(seconds=budget.seconds_left())
@@ -115,7 +120,9 @@ def samples(prover: Prover) -> list[Sample]:
             prover.samples[()] = [x for x in pool if all(x.satisfies(prover, fact) for fact in needed)]
         kept = [x for x in prover.samples[()] if all(x.satisfies(prover, fact) for fact in supposed)]
         if len(kept) < 3 and prover.fresh_samples and not any(fact.free_indices for fact in supposed):
-            context = prover.algebra.context.assume(*supposed, *[build.relation(Op.EQ, *pair) for pair in prover.names.items()])
+            context = prover.algebra.context.assume(
+                *supposed, *[build.relation(Op.EQ, *pair) for pair in prover.names.items()]
+            )
             kept += _draw(context, problem.statement, _allowance(prover))
         prover.samples[supposed] = kept
     return prover.samples[supposed]
@@ -140,7 +147,7 @@ def reaches(prover: Prover, point: Term) -> bool:
         needs, told = prover.problem.at(point), False
         for sample in samples(prover)[:4]:
             with suppress(*_FAILURES):
-                sample._place(prover, build.connective(Op.AND, *needs))
+                sample.place(prover, build.connective(Op.AND, *needs))
                 if any(holds(need, sample.evaluator, sample.indices) is False for need in needs):
                     return False
                 told = True

@@ -71,7 +71,12 @@ class Search:
             for parts in (tuple(row[0].shape[0] for row in rows), tuple(entry.shape[1] for entry in rows[0])):
                 if len(parts) > 1:
                     found.setdefault(build.size(*parts), parts)
-        sizes = {size: 0 for term in terms for size in term.shape if size.op is Op.NUMBER and 1 < size.data <= 4 * MAX_ENTRYWISE}
+        sizes = {
+            size: 0
+            for term in terms
+            for size in term.shape
+            if size.op is Op.NUMBER and 1 < size.data <= 4 * MAX_ENTRYWISE
+        }
         numeric = {size: (ONE,) * int(size.data) for size in sizes}
         yield [numeric.get(size, parts) for size, parts in found.items()]
         if numeric.keys() - found.keys():
@@ -107,7 +112,11 @@ class Search:
     def _on_the_way(self, prover: Prover, step: Term) -> None:
         for link in step.args if step.op is Op.AND else [step]:
             with prover.limit(self.budget.steps / 3):
-                if link.op in (Op.MAX, Op.MIN) or len(link.args) > 2 or not link.free_indices <= prover.branch.knowledge.indices:
+                if (
+                    link.op in (Op.MAX, Op.MIN)
+                    or len(link.args) > 2
+                    or not link.free_indices <= prover.branch.knowledge.indices
+                ):
                     continue
                 statement = plain(elaborate(unfold(link), self.context))
                 if logic.make_defined(prover, statement) and (found := self._plain(prover, statement)):
@@ -141,6 +150,8 @@ class Search:
             with prover.limit(self.budget.steps * 0.2):
                 written.learn(prover, goal)
                 naming.name_differences(prover, goal)
+                if any(part.op is Op.DET for part in goal.walk()):
+                    naming.name_scatters(prover, self.statement)
         if step := spent(0.3, 2, 0):
             return step
         if goal.op in _ORDERS and prover.assumed:

@@ -1,7 +1,8 @@
-"""Rational positive semidefinite solutions of linear equations: found in floating point, then rounded and made exact."""
+"""Rational psd solutions of linear equations: found in floating point, then rounded and made exact."""
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Hashable, Mapping
 from fractions import Fraction
 from typing import TYPE_CHECKING
@@ -40,14 +41,21 @@ class _System:
         self.sizes = [len(table) for table in tables]
         self.places = [(b, i, j) for b, size in enumerate(self.sizes) for i in range(size) for j in range(i, size)]
         keys = list({key: 0 for vector in [target, *[tables[b][i][j] for b, i, j in self.places]] for key in vector})
-        rows = [[tables[b][i][j].get(key, 0) * (2 - (i == j)) for b, i, j in self.places] + [target.get(key, 0)] for key in keys]
+        rows = [
+            [tables[b][i][j].get(key, 0) * (2 - (i == j)) for b, i, j in self.places] + [target.get(key, 0)]
+            for key in keys
+        ]
         echelon, rank = fmpq_mat(rows).rref()
         self.rows = echelon.tolist()[:rank]
         self.solvable = bool(self.rows) and any(x != 0 for x in self.rows[-1][:-1])
 
     def nearest(self, start: list[fmpq]) -> list[list[Square]] | None:
         """The squares of the solution nearest to `start`, if it is psd."""
-        a, b, x = fmpq_mat([row[:-1] for row in self.rows]), fmpq_mat([row[-1:] for row in self.rows]), fmpq_mat([[v] for v in start])
+        a, b, x = (
+            fmpq_mat([row[:-1] for row in self.rows]),
+            fmpq_mat([row[-1:] for row in self.rows]),
+            fmpq_mat([[v] for v in start]),
+        )
         values = (x + a.transpose() * (a * a.transpose()).solve(b - a * x)).entries()
         matrices = [[[fmpq(0)] * size for _ in range(size)] for size in self.sizes]
         for (block, i, j), value in zip(self.places, values, strict=True):
@@ -90,7 +98,7 @@ class _System:
             x, z, y = x + primal * dx, z + dual * dz, y + dual * dy
         if not np.abs(b - flat @ x.ravel()).max() < 1e-4:
             return None
-        return [x[start:end, start:end] for start, end in zip(offsets, offsets[1:], strict=False)]
+        return [x[start:end, start:end] for start, end in itertools.pairwise(offsets)]
 
 
 def _rounded(value: float, denominator: int) -> fmpq:
@@ -138,7 +146,9 @@ def solve(tables: list[Table], target: Vector, budget: Budget, rounds: int = 3) 
     bases = [_range(block, floor) if block.size else [] for block in blocks]
     if [len(basis) for basis in bases] == system.sizes:
         return None
-    inner = solve([_restricted(table, basis) for table, basis in zip(tables, bases, strict=True)], target, budget, rounds - 1)
+    inner = solve(
+        [_restricted(table, basis) for table, basis in zip(tables, bases, strict=True)], target, budget, rounds - 1
+    )
     return inner and [
         [(weight, (fmpq_mat([row]) * fmpq_mat(basis)).entries()) for weight, row in squares]
         for squares, basis in zip(inner, bases, strict=True)

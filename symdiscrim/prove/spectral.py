@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from itertools import permutations
 
 from ..kernel.signs import POS, PSD, STATES
@@ -20,8 +21,14 @@ _SYMMETRIC = (Kind.SYMMETRIC, Kind.PSD, Kind.SPD)
 
 def _pairs(prover: Prover, goal: Term) -> list[tuple[Term, Term]]:
     sides = [x for part in goal.walk() if part.op in STATES for x in part.args]
-    goal = build.connective(Op.AND, *[against_zero(Op.EQ, prover.term(reduce(prover, prover.algebra.normal(x))[0])) for x in sides])
-    found = [x for x in symbols(goal) if not x.is_scalar and not x.free_indices and prover.algebra.context.kind(x) in _SYMMETRIC]
+    goal = build.connective(
+        Op.AND, *[against_zero(Op.EQ, prover.term(reduce(prover, prover.algebra.normal(x))[0])) for x in sides]
+    )
+    found = [
+        x
+        for x in symbols(goal)
+        if not x.is_scalar and not x.free_indices and prover.algebra.context.kind(x) in _SYMMETRIC
+    ]
     if len(found) == 1:
         return [(build.identity(found[0].shape[0]), found[0])]
     if len(found) != 2 or found[0].shape != found[1].shape:
@@ -35,7 +42,7 @@ def _pairs(prover: Prover, goal: Term) -> list[tuple[Term, Term]]:
 
 def by_eigenvalues(prover: Prover, goal: Term) -> Step | None:
     for w, b in _pairs(prover, goal) if not prover.branch.ranges_of(goal) else ():
-        return prover.show(goal, lambda inner, w=w, b=b: _diagonalised(inner, goal, w, b), suppose=False)  # type: ignore[misc]
+        return prover.show(goal, partial(_diagonalised, goal=goal, w=w, b=b), suppose=False)
     return None
 
 
@@ -44,13 +51,20 @@ def _diagonalised(prover: Prover, goal: Term, w: Term, b: Term) -> Step | None:
     logic.establish(prover, against_zero(Op.SUCC, w))
     tag = "'" * len(algebra.context.declarations)
     basis, values = build.symbol("V" + tag, w.shape), build.symbol("D" + tag, w.shape)
-    algebra.context = algebra.context.declare(Declaration(basis, Kind.ORTHOGONAL if w.op is Op.IDENTITY else Kind.INVERTIBLE), Declaration(values, Kind.DIAGONAL))
+    algebra.context = algebra.context.declare(
+        Declaration(basis, Kind.ORTHOGONAL if w.op is Op.IDENTITY else Kind.INVERTIBLE),
+        Declaration(values, Kind.DIAGONAL),
+    )
     prover.used.append(prover.step("spectral", [w, b, basis, values], [], NOTHING))
     prover.fresh_samples, prover.library, prover.spectral, prover.depth = True, False, False, 3
     index = prover.generic(ONE, size, frozenset())
     assert index
     column = algebra.times(algebra.normal(basis), unit_vector(prover, size, index))
-    known = [fact for fact in prover.facts if fact.form.shape == w.shape and not fact.states & ~PSD and not is_scalar(fact.form)]
+    known = [
+        fact
+        for fact in prover.facts
+        if fact.form.shape == w.shape and not fact.states & ~PSD and not is_scalar(fact.form)
+    ]
     known += [step for matrix in (b,) if (step := logic.evident_step(prover, matrix))]
     for fact in known:
         step = sandwich(prover, column, fact)
@@ -59,7 +73,11 @@ def _diagonalised(prover: Prover, goal: Term, w: Term, b: Term) -> Step | None:
             step = prover.lazy_axiom("sandwich_positive", [column, fact.form, undo], [fact], step.form, POS)
         prover.add(step)
         whole = sandwich(prover, algebra.normal(basis), fact)
-        prover.add(prover.lazy_axiom("definite", [whole.form], [whole], whole.form, POS) if fact.strict and len(fact.form.terms) == 1 else whole)
+        prover.add(
+            prover.lazy_axiom("definite", [whole.form], [whole], whole.form, POS)
+            if fact.strict and len(fact.form.terms) == 1
+            else whole
+        )
     for matrix, result in ((w, build.identity(size)), (b, values)):
         equation = build.relation(Op.EQ, build.mul(build.transpose(basis), matrix, basis), result)
         prover.branch.record(equation)

@@ -12,15 +12,15 @@ from functools import partial
 from itertools import combinations
 
 from ..kernel.field import UNITY, Ratio, constant
-from ..kernel.signs import NIL, POS, PSD
+from ..kernel.signs import NIL, POS
 from ..kernel.statements import against_zero
 from ..kernel.words import Form, Word, collect, monomial, scalar
-from ..terms import ONE, Op, Term, build
-from . import completion, equations, inverses, nonzero, positivity, sums, written
-from .forms import atoms_of, base_letter, coefficients, is_inverse, is_scalar, negated, of_word, pieces
+from ..terms import ONE, Op
+from . import completion, equations, inverses, nonzero, positivity
+from .forms import atoms_of, base_letter, coefficients, is_inverse, is_scalar, of_word, pieces
 from .order import sandwich, scaled, trace_product
-from .prover import Contradiction, Prover
-from .rewriting import reduce, restate
+from .prover import Prover
+from .rewriting import restate
 from .steps import Step
 
 HALF = constant(Fraction(1, 2))
@@ -53,7 +53,11 @@ def _in_atoms(prover: Prover, goal: Ratio, depth: int) -> Iterator[positivity.Mo
         powers = [Ratio(c, goal.den) for c in coefficients(prover, goal.num, atom)]
         if atom in field.atoms(goal.den):
             continue
-        if len(powers) == 3 and prover.states(scalar(powers[2])) & POS and positivity.plausible(prover, scalar(powers[2])):
+        if (
+            len(powers) == 3
+            and prover.states(scalar(powers[2])) & POS
+            and positivity.plausible(prover, scalar(powers[2]))
+        ):
             if not powers[1] or _divisor(prover, powers[2]):
                 yield _weighted_square(prover, powers[2], field.atom(atom) + HALF * powers[1] / powers[2], depth)
         elif len(powers) == 2 and powers[0] and len(powers[1].num) > 1:
@@ -69,10 +73,12 @@ def _in_monomials(prover: Prover, goal: Ratio, depth: int) -> Iterator[positivit
         for cross in parts:
             if cross is not a and cross is not b and (cross * cross / (a * b)).value:
                 shared = Ratio(a.num.gcd(b.num), a.den)
-                halves = ([(atom, k // 2) for atom, k in prover.field.monomials((x / shared).num)[0][1]] for x in (a, b))
+                halves = (
+                    [(atom, k // 2) for atom, k in prover.field.monomials((x / shared).num)[0][1]] for x in (a, b)
+                )
                 u, v = map(prover.field.product, halves)
                 weight = cross / (shared * u * v) * HALF
-                size = constant(abs(weight.value or 0))
+                size = weight.scaled(weight.sign)
                 yield _weighted_square(prover, shared * size, u + v * weight / size, depth)
                 ratio = weight / (a / (shared * u * u))
                 yield _weighted_square(prover, a / (u * u), u + v * ratio, depth)
@@ -91,7 +97,12 @@ def _middle(prover: Prover, word: Word, variable: Word) -> Word | None:
 
 
 def _variables(prover: Prover, words: list[Word]) -> list[Word]:
-    found = {w[len(w) - n :]: 0 for w in words for n in range(len(w) // 2, 0, -1) if _middle(prover, w, w[len(w) - n :]) is not None}
+    found = {
+        w[len(w) - n :]: 0
+        for w in words
+        for n in range(len(w) // 2, 0, -1)
+        if _middle(prover, w, w[len(w) - n :]) is not None
+    }
     return [v for v in found if not any(x.shape[0] is ONE for x in v[1:])][:8]
 
 
@@ -145,14 +156,18 @@ def shifts(prover: Prover, middle: Form, linear: Form) -> Iterator[Form]:
                 return
     if _divisor(prover, algebra.content(middle)):
         core = middle.scaled(UNITY / algebra.content(middle))
-        if any(atom in algebra.closed for atom in atoms_of(prover, core)) or (len(core.terms) > 1 and prover.branch.ranges_of(prover.term(core))):
+        if any(atom in algebra.closed for atom in atoms_of(prover, core)) or (
+            len(core.terms) > 1 and prover.branch.ranges_of(prover.term(core))
+        ):
             return
         sign = positivity.either_sign(prover, core, 0)
         if inverses.invertible(prover, core) or (sign and inverses.invertible(prover, core, effort=1)):
             yield algebra.times(inverses.inverse_of(prover, middle), linear)
 
 
-def _completed(prover: Prover, variable: Form, middle: Form, linear: Form, traced: bool, depth: int) -> Iterator[positivity.Move]:
+def _completed(
+    prover: Prover, variable: Form, middle: Form, linear: Form, traced: bool, depth: int
+) -> Iterator[positivity.Move]:
     if middle.terms and positivity.plausible(prover, middle):
         for shift in shifts(prover, middle, linear):
             yield _square(prover, variable.plus(shift), middle, traced, depth)
@@ -180,7 +195,12 @@ def quadratics(prover: Prover, goal: Ratio, variable: Word) -> Iterator[tuple[Fo
 
 def _in_letters(prover: Prover, goal: Ratio, depth: int) -> Iterator[positivity.Move]:
     algebra = prover.algebra
-    words = [w for atom in prover.field.atoms(goal.num) if atom in algebra.closed for w in _spellings(prover, algebra.closed[atom])]
+    words = [
+        w
+        for atom in prover.field.atoms(goal.num)
+        if atom in algebra.closed
+        for w in _spellings(prover, algebra.closed[atom])
+    ]
     for variable in _variables(prover, words):
         for middle, linear in quadratics(prover, goal, variable):
             yield from _completed(prover, monomial(variable), middle, linear, True, depth)
@@ -274,97 +294,3 @@ def by_congruence(prover: Prover, goal: Form, depth: int) -> Step | None:
             if gap := equations.zero(prover, outer.form.minus(goal), thorough=False):
                 return restate(prover, outer, goal, gap)
     return None
-
-
-def _is_quadratic(prover: Prover, form: Form) -> bool:
-    """Whether each term of a scalar has an inner product or a sum in it."""
-    terms = prover.field.monomials(form.scalar.num) if is_scalar(form) else []
-    return bool(terms) and all(any(x in prover.algebra.closed or x.op is Op.SUM for x, _ in m) for _, m in terms)
-
-
-def _why_nonneg(prover: Prover, zero: Step) -> Step | None:
-    sides = zero.args[0].args if zero.rule == "known" and isinstance(zero.args[0], Term) else ()
-    for weak, retry in ((False, False), (False, True), (True, False)):
-        view = prover.without_equations(weak)
-        steps = [written.sign(view, side) for side in sides if prover.algebra.normal(side) in (zero.form, negated(zero.form))]
-        step = next(filter(None, steps), None) or positivity.either_sign(view, zero.form, 1 + is_scalar(zero.form))
-        prover.adopt_indices()
-        if step:
-            return step
-        wanted = [prover.algebra.value(wish.args[0]) for wish in view.wishes if wish.op is Op.NE][:2]
-        if not retry and not any(nonzero.establish(prover, value, effort=2) for value in wanted):
-            prover.wishes += view.wishes
-    return None
-
-
-def vanish(prover: Prover, residue: Form) -> None:
-    """Where a sum of non-negative terms is zero, each of them is."""
-    for zero in list(prover.assumed):
-        completion.simplify(prover, zero.form)
-    derived = [rule.step for rule in [*prover.atoms.values(), *prover.parked] if _is_quadratic(prover, rule.step.form)]
-    for zero in [*prover.assumed, *derived[-8:]]:
-        if prover.algebra.transpose(zero.form) != zero.form or not prover.once("vanish", *zero.form.terms.items()):
-            continue
-        with prover.limit(8000):
-            if step := _why_nonneg(prover, zero):
-                _each_vanishes(prover, step, zero)
-    if not is_scalar(residue):
-        _norm_vanishes(prover, residue)
-
-
-def _norm_vanishes(prover: Prover, residue: Form) -> None:
-    algebra, size = prover.algebra, residue.shape[0]
-    weights = [x for x in prover.seen if x.shape == (size, size) and not x.is_scalar and positivity.evident(prover, monomial((x,)))]
-    forms = [algebra.identity(size), *[monomial((x,)) for x in weights]]
-    for weight in forms + [inverses.inverse_of(prover, form) for form in forms[1:] if inverses.invertible(prover, form)]:
-        square = scalar(algebra.trace(algebra.times(algebra.transpose(residue), weight, residue)))
-        rest, gap = reduce(prover, square)
-        if not rest.terms and prover.once("norm", *residue.terms) and (sign := positivity.nonneg(prover, weight, 0)):
-            return prover.add(prover.axiom("vanishing_square", prover.term(residue), prover.term(weight), needs=[sign, gap]))
-
-
-def _each_vanishes(prover: Prover, step: Step, zero: Step) -> None:
-    """`step` says that a form is non-negative, and `zero` that it is zero."""
-    if step.strict:
-        raise Contradiction(prover.noted(step.form, NIL, step, zero))
-    queued = len(prover.queue)
-    name = step.args[0] if step.rule == "axiom" else ""
-    signs = [need for need in step.needs if need and need.states != NIL]
-    equal = [need for need in step.needs if need and need.states == NIL]
-    if name == "add_nonneg" and equal:
-        _each_vanishes(prover, signs[0], restate(prover, _turned(prover, zero, step.form), signs[0].form, equal[0]))
-    elif name == "add_nonneg":
-        for a, b in (signs, signs[::-1]):
-            below = prover.lazy_axiom("add_nonneg", [b.form, negated(step.form)], [b, zero], negated(a.form), PSD)
-            _each_vanishes(prover, a, prover.noted(a.form, NIL, a, below))
-    elif name == "scale" and signs[0].strict:
-        prover.use(signs[0])
-        _each_vanishes(prover, signs[1], prover.multiple(_turned(prover, zero, step.form), UNITY / signs[0].form.scalar))
-    elif name == "sandwich" and not is_scalar(step.args[1]):
-        traced = zero if is_scalar(zero.form) else prover.traced(zero)
-        prover.add(prover.axiom("vanishing_square", *map(prover.term, step.args[1:]), needs=[*signs, traced]))
-    elif name == "trace_product":
-        found = prover.axiom("vanishing_trace", *map(prover.term, step.args[1:]), needs=[*signs, zero])
-        prover.add(found)
-        if len(signs) == 1:
-            _each_vanishes(prover, signs[0], found)
-    elif name == "sum_nonneg" and (term := sums.term_vanishes(prover, step, zero)):
-        _each_vanishes(prover, signs[0], term)
-        sums.generalise(prover, queued)
-    elif name == "tangent":
-        one = build.sub(step.args[1], ONE)
-
-        def impossible(inner: Prover) -> Step:
-            return inner.noted(step.form, NIL, zero, inner.axiom("tangent_strict", step.args[1]))
-
-        if shown := prover.show(against_zero(Op.EQ, one), impossible, suppose=False):
-            prover.add(shown)
-    else:
-        prover.add(zero)
-
-
-def _turned(prover: Prover, zero: Step, form: Form) -> Step:
-    """The zero with the sign of `form`."""
-    return zero if zero.form == form else prover.multiple(zero, constant(-1))
-
-

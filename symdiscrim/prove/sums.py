@@ -42,7 +42,9 @@ def summed(prover: Prover, index: Term, form: Form) -> Form:
 
 def total(prover: Prover, index: Term, step: Step) -> Step:
     name = "sum_positive" if step.strict else "sum_nonneg"
-    return prover.lazy_axiom(name, [index, step.form], [step], summed(prover, index, step.form), POS if step.strict else PSD)
+    return prover.lazy_axiom(
+        name, [index, step.form], [step], summed(prover, index, step.form), POS if step.strict else PSD
+    )
 
 
 def dominates(prover: Prover, index: Term, step: Step, at: Term) -> Step:
@@ -54,7 +56,9 @@ def term_vanishes(prover: Prover, step: Step, zero: Step) -> Step | None:
     index, inner = step.args[1], step.needs[0]
     assert inner
     body = prover.term(inner.form)
-    if index not in prover.branch.generic or not (other := prover.generic(*prover.branch.generic[index][1:], body.free_indices | {index})):
+    if index not in prover.branch.generic or not (
+        other := prover.generic(*prover.branch.generic[index][1:], body.free_indices | {index})
+    ):
         return None
     general = prover.noted(inner.form, PSD, inner)
     bound = prover.axiom("sum_dominates", other, substitute(body, {index: other}), index, needs=[general])
@@ -100,7 +104,10 @@ def variation(prover: Prover, goal: Form, index: Term, length: bool) -> Form:
 
     def in_word(word: Word) -> list[Form]:
         places = [k for k, letter in enumerate(word) if is_sum(letter)]
-        return [algebra.times(of_word(word[:k]), ranges.body_at(prover, word[k], index), of_word(word[k + 1 :])) for k in places]
+        return [
+            algebra.times(of_word(word[:k]), ranges.body_at(prover, word[k], index), of_word(word[k + 1 :]))
+            for k in places
+        ]
 
     parts = [part.scaled(c) for word, c in goal.terms.items() for part in in_word(word)]
     for atom in atoms_of(prover, goal):
@@ -110,7 +117,9 @@ def variation(prover: Prover, goal: Form, index: Term, length: bool) -> Form:
             unit = unit_vector(prover, span[1], index)
             change = algebra.times(algebra.transpose(unit), algebra.normal(atom.args[0]), unit).scalar
         elif atom in algebra.closed:
-            change = algebra.total((ONE, ONE), [scalar(algebra.trace(part)) for part in in_word(algebra.closed[atom])]).scalar
+            change = algebra.total(
+                (ONE, ONE), [scalar(algebra.trace(part)) for part in in_word(algebra.closed[atom])]
+            ).scalar
         else:
             change = constant(int(length and atom is span[1] and span[0] is ONE))
         slopes = {word: Ratio(c.num.derivative(field.position[atom]), c.den) for word, c in goal.terms.items()}
@@ -143,7 +152,9 @@ def _bodies(prover: Prover, goal: Form, index: Term) -> Iterator[Form]:
     yield variation(prover, goal, index, True)
     rest = goal.minus(summed(prover, index, plain))
     if rest.terms:
-        yield plain.plus(rest.scaled(UNITY / (prover.algebra.value(span.high) - prover.algebra.value(span.low) + UNITY)))
+        yield plain.plus(
+            rest.scaled(UNITY / (prover.algebra.value(span.high) - prover.algebra.value(span.low) + UNITY))
+        )
     for rule in prover.atoms.values():  # such as Σπ = 1, with which a constant is spread over the terms
         if rule.degree == 1 and span[1:] in spans(prover, rule.step.form) and rule.value.value:
             weight = variation(prover, rule.step.form, index, False).scalar / rule.value
@@ -154,8 +165,13 @@ def _bodies(prover: Prover, goal: Form, index: Term) -> Iterator[Form]:
 
 def _homogenised(prover: Prover, goal: Form, one: Ratio, index: Term) -> Form:
     parts = [(piece, summed(prover, index, variation(prover, piece, index, False))) for piece in pieces(prover, goal)]
-    degrees = [int((next(iter(b.terms.values())) / next(iter(a.terms.values()))).value or 0) if b.terms else 0 for a, b in parts]
-    return prover.algebra.total(goal.shape, [a.scaled(one ** (max(degrees) - k)) for (a, _), k in zip(parts, degrees, strict=True)])
+    degrees = [
+        int((next(iter(b.terms.values())) / next(iter(a.terms.values()))).value or 0) if b.terms else 0
+        for a, b in parts
+    ]
+    return prover.algebra.total(
+        goal.shape, [a.scaled(one ** (max(degrees) - k)) for (a, _), k in zip(parts, degrees, strict=True)]
+    )
 
 
 def moves(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
@@ -178,7 +194,8 @@ def moves(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
     for atom in [atom for atom in prover.atoms if atom.op is Op.SUM and not atom.free_indices and free]:
         if found := opened(prover, atom, free):  # a sum that an equation has taken out of sight
             yield from _single_terms(prover, goal, prover.algebra.normal(found[1]), found[0], depth)
-    yield from _by_entries(prover, goal, depth)
+    if any(goal.terms) and all(_is_diagonal(prover, letter) for word in goal.terms for letter in word):
+        yield positivity.Move(goal, partial(_by_entries, prover, goal, depth))
     yield from _leverage(prover, goal, depth)
 
 
@@ -188,7 +205,11 @@ def _members(prover: Prover, goal: Form, index: Term) -> list[Term]:
     parts = [x for item in items_of(prover, goal) for x in item.walk()]
     values = {i: 0 for x in parts if x.op in (Op.SYMBOL, Op.UNIT) for i in x.args[2 if x.op is Op.SYMBOL else 1 :]}
     values = {i: 0 for i in values if i.free_indices <= knowledge.indices and i is not index}
-    return [i for i in values if all(knowledge.evident(build.relation(Op.LE, a, b)) for a, b in ((limits.low, i), (i, limits.high)))]
+    return [
+        i
+        for i in values
+        if all(knowledge.evident(build.relation(Op.LE, a, b)) for a, b in ((limits.low, i), (i, limits.high)))
+    ]
 
 
 def _single_terms(prover: Prover, goal: Form, body: Form, index: Term, depth: int) -> Iterator[positivity.Move]:
@@ -201,23 +222,16 @@ def _single_terms(prover: Prover, goal: Form, body: Form, index: Term, depth: in
                 yield from hypotheses.of_step(prover, goal, dominates(prover, index, step, at), depth)
 
 
-def _by_entries(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
+def _by_entries(prover: Prover, goal: Form, depth: int) -> Step | None:
     """A diagonal matrix is the sum of its entries times eⱼeⱼᵀ."""
-    letters = [x for word in goal.terms for x in word]
-    if not is_scalar(goal) and letters and all(_is_diagonal(prover, x) for x in letters):
-        if index := prover.generic(ONE, goal.shape[0], free_indices(prover, goal)):
-            unit = unit_vector(prover, goal.shape[0], index)
-            body = prover.algebra.times(goal, unit, prover.algebra.transpose(unit))
-
-            def proof() -> Step | None:
-
-                completion.simplify(prover, body)
-                completion.complete(prover)
-                simpler, gap = completion.simplify(prover, body)
-                step = positivity.nonneg(prover, simpler, depth - 1)
-                return step and total(prover, index, restate(prover, step, body, gap))
-
-            yield positivity.Move(goal, proof)
+    if not (index := prover.generic(ONE, goal.shape[0], free_indices(prover, goal))):
+        return None
+    unit = unit_vector(prover, goal.shape[0], index)
+    body = prover.algebra.times(goal, unit, prover.algebra.transpose(unit))
+    completion.simplify(prover, body)
+    completion.complete(prover)
+    step = positivity.nonneg(prover, body, depth - 1)
+    return step and total(prover, index, step)
 
 
 def _leverage(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
@@ -227,12 +241,16 @@ def _leverage(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Mov
     for term in statement.walk() if free and is_scalar(goal) else ():
         *row, inverse, column = [ONE, ONE, *factors_of(term)]
         scatters = [x for x in inverse.walk() if x.op is Op.SUM and x.args[3].op is Op.MUL and x.shape == inverse.shape]
-        if not (term.is_scalar and is_inverse(inverse) and scatters and column.free_indices and column.free_indices <= free):
+        if not (
+            term.is_scalar and is_inverse(inverse) and scatters and column.free_indices and column.free_indices <= free
+        ):
             continue
         bound, low, high, body = scatters[0].args
         if (index := prover.generic(low, high, free)) and factors_of(body)[0].shape == column.shape:
             hat = algebra.value(build.mul(*row, inverse, substitute(factors_of(body)[0], {bound: index})))
-            shares = [(word[-1].args[-1], c) for word, c in algebra.normal(column).terms.items() if word[-1].free_indices]
+            shares = [
+                (word[-1].args[-1], c) for word, c in algebra.normal(column).terms.items() if word[-1].free_indices
+            ]
             chosen = sum([c * algebra.value(delta(index, at)) for at, c in shares if at in free], NOUGHT)
             count = algebra.value(high) - algebra.value(low) + UNITY
             mean = sum([c for _, c in shares], NOUGHT) / count
