@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -42,7 +42,7 @@ class Predictions:
     def csv(self) -> str:
         """The table as it was typed, and the new columns. No cell is one that a spreadsheet would run."""
         header = [[escape.csv_cell(name)] for name in [*self.sample.table.names, *self.columns()]]
-        return "".join(map(_written, chain([header], self._chunks())))
+        return "".join([_written(header), *map(_written, self._chunks())])
 
     def to_dict(self) -> dict[str, Any]:
         labels = [str(label) for label in self.predicted]
