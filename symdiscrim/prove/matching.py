@@ -75,7 +75,7 @@ def _bindings(statement: Term, context: Context, goal: Term, names: Context) -> 
     parts = [
         part
         for part in statement.walk()
-        if not part.is_statement and len(symbols(part)) > 2 and part.op is not Op.SYMBOL
+        if not part.is_statement and len(symbols(part)) > 1 and part.op is not Op.SYMBOL
     ]
     parts.sort(key=lambda part: -sum(1 for _ in part.walk()))
     targets = [part for part in goal.walk() if not part.is_statement]

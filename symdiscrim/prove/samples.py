@@ -13,7 +13,7 @@ from ..kernel.words import Form, Word
 from ..refute import Screen, moods
 from ..refute.sizes import Plan
 from ..terms import Context, Op, Term, build
-from .forms import is_scalar, names_in
+from .forms import is_scalar, names_in, size_of
 from .prover import Prover
 
 _FAILURES = (Undefined, Unknown, TooLarge, OutOfBudget, ArithmeticError, LookupError)
@@ -135,6 +135,7 @@ def _allowance(prover: Prover) -> Budget:
 def plausible(prover: Prover, form: Form) -> bool:
     """Whether the form is non-negative at every sample."""
     for sample in samples(prover) if form.terms else ():
+        prover.algebra.budget.spend(size_of(form) // 8)
         with suppress(*_FAILURES):
             if sample.is_negative(prover, form):
                 return False

@@ -19,6 +19,7 @@ from .prover import Contradiction, Prover
 from .steps import Script, Step
 
 Partitions = list[tuple[Term, ...]]
+_ORDERS = (Op.LE, Op.LT, Op.GE, Op.GT, Op.SUCC, Op.SUCCEQ, Op.PREC, Op.PRECEQ)
 
 
 def search(
@@ -111,13 +112,10 @@ class Search:
 
     def _on_the_way(self, prover: Prover, step: Term) -> None:
         for link in step.args if step.op is Op.AND else [step]:
+            quantified = link.op in (Op.MAX, Op.MIN, Op.PROPTO) and len(link.args) > 2
+            if quantified or not link.free_indices <= prover.branch.knowledge.indices:
+                continue
             with prover.limit(self.budget.steps / 3):
-                if (
-                    link.op in (Op.MAX, Op.MIN)
-                    or len(link.args) > 2
-                    or not link.free_indices <= prover.branch.knowledge.indices
-                ):
-                    continue
                 statement = plain(elaborate(unfold(link), self.context))
                 if logic.make_defined(prover, statement) and (found := self._plain(prover, statement)):
                     logic.adopt(prover, prover.known(statement, found), statement)
@@ -134,50 +132,52 @@ class Search:
         return [reached] if reached else None
 
     def _plain(self, prover: Prover, goal: Term) -> Step | None:
-        """The cheap ways first."""
-
-        def spent(share: float, depth: int, splits: int) -> Step | None:
-            prover.depth = depth
-            with prover.limit(self.budget.steps * share):
-                return logic.with_cases(prover, goal, splits)
-            return None
-
+        """The cheap ways first. Each has its own count of steps, so one that is getting nowhere soon gives way."""
+        ordered = any(part.op in _ORDERS for part in goal.walk())
         if self.spectral:
             prover.spectral = True
-            return spent(1, 0, 2)
-        ordered = any(part.op in _ORDERS for part in goal.walk())
-        if ordered:
-            with prover.limit(self.budget.steps * 0.2):
+            return _stage(prover, goal, 100_000, depth=0, splits=2)
+        with prover.limit(10_000):
+            if ordered:
                 written.learn(prover, goal)
                 naming.name_differences(prover, goal)
-                if any(part.op is Op.DET for part in goal.walk()):
-                    naming.name_scatters(prover, self.statement)
-        if step := spent(0.3, 2, 0):
+            if ordered and any(part.op is Op.DET for part in goal.walk()):
+                naming.name_scatters(prover, self.statement)
+        if step := _stage(prover, goal, 25_000 if ordered else 50_000, depth=2, splits=0):
             return step
-        if goal.op in _ORDERS and prover.assumed:
-            with prover.limit(self.budget.steps * 0.15):
-                view = prover.without_equations(weak=True)
-                step = logic.prove(view, goal, 2)
-                prover.adopt_indices()
-                if step:
-                    return step
+        if goal.op in _ORDERS and prover.assumed and (step := _without_equations(prover, goal)):
+            return step
         for lemma in self.lemmas:
-            with prover.limit(self.budget.steps * 0.2):
+            with prover.limit(10_000):
                 matching.offer(prover, lemma, goal)
-        if step := spent(0.3, 2, 1):
+        if step := _stage(prover, goal, 12_000, depth=2, splits=1):
             return step
-        with prover.limit(self.budget.steps * 0.2):
+        with prover.limit(10_000):
             naming.name_differences(prover, goal)
             naming.name_scatters(prover, self.statement)
             naming.name_products(prover)
         prover.spectral = prover.gram = True
         prover.changed()
-        if step := spent(0.6, 2, 2):
-            return step
+        step = _stage(prover, goal, 30_000, depth=2, splits=2)
         prover.spectral = prover.gram = False
-        if step := spent(0.7, 4, 2) if ordered else None:
+        if step := step or (_stage(prover, goal, 8_000, depth=3, splits=0) if ordered else None):
             return step
-        return prover.show(goal, logic.contradiction) if prover.facts or prover.choices else None
+        with prover.limit(8_000):
+            return prover.show(goal, logic.contradiction) if prover.facts or prover.choices else None
+        return None
 
 
-_ORDERS = (Op.LE, Op.LT, Op.GE, Op.GT, Op.SUCC, Op.SUCCEQ, Op.PREC, Op.PRECEQ)
+def _stage(prover: Prover, goal: Term, steps: int, depth: int, splits: int) -> Step | None:
+    prover.depth = depth
+    with prover.limit(steps):
+        return logic.with_cases(prover, goal, splits)
+    return None
+
+
+def _without_equations(prover: Prover, goal: Term) -> Step | None:
+    """Hypotheses that an inequality does not need can hide its shape."""
+    step = None
+    with prover.limit(6_000):
+        step = logic.prove(prover.without_equations(weak=True), goal, 2)
+    prover.adopt_indices()
+    return step

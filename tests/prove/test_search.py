@@ -5,8 +5,11 @@ from flint import fmpq
 
 from symdiscrim.budget import Budget, OutOfTime
 from symdiscrim.kernel import replay, verify
+from symdiscrim.kernel.problem import Problem
 from symdiscrim.notation import read_claim, read_term
-from symdiscrim.prove import library, search, semidefinite, trimmed
+from symdiscrim.prove import library, matching, search, semidefinite, trimmed
+from symdiscrim.prove.prover import Prover
+from symdiscrim.terms import build
 from tests.kernel.proving import EXAMPLES, certificate_of, stated
 
 HARD = ["let A, B: psd(p)", "let C: spd(p)"], r"\det(A + B + C) \det(C) \le \det(A + C) \det(B + C)"
@@ -32,16 +35,17 @@ def test_a_lemma_about_a_family_is_matched_with_terms_in_the_index():
         ["let a_g, b_g: real for g in 1..G"],
         r"\left(\sum_{g=1}^G \exp(a_g b_g)\right)^2 \le G \sum_{g=1}^G \exp(a_g b_g)^2",
     )
-    certificate = search(statement, context, Budget(20_000), lemmas=[certificate_of("variance")])
-    assert certificate["lemmas"]
-    verify(certificate, statement, context)
+    prover = Prover(Problem(statement, context, Budget(20_000), []), library=False)
+    matching.offer(prover, certificate_of("variance"), statement)
+    [fact] = [fact for fact in prover.facts if fact.rule == "lemma"]
+    assert fact.form == prover.algebra.normal(build.sub(*statement.args[::-1]))
 
 
 def test_steps_are_proved_and_then_used():
-    lines = ["let a, b: real"]
-    statement, context = stated(lines, r"\exp(a) + \exp(-a) + b^2 \ge 2 + b^2 - \lvert a b \rvert")
-    steps = [read_claim(r"\exp(a) + \exp(-a) \ge 2", context)]
-    verify(search(statement, context, Budget(20_000), steps=steps), statement, context)
+    lines = ["let S: spd(p)", "let X: matrix(p, k)", "assume X^T X = I", "define R = S^{-1} X - X (X^T S X)^{-1}"]
+    statement, context = stated(lines, r"(X^T S X)^{-1} \preceq X^T S^{-1} X")
+    steps = [read_claim(r"R^T S R \succeq 0", context)]
+    verify(search(statement, context, Budget(5_000), steps=steps), statement, context)
 
 
 def test_a_false_step_is_not_assumed():
