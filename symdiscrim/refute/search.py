@@ -30,6 +30,7 @@ QUICK_STEPS = 1_200
 WITNESS_STEPS = 150_000
 CLOSED_STEPS = 900_000  # for a claim about numbers alone, which needs one trial
 VARIED_STEPS = 40_000
+ORDINARY_STEPS = 25_000
 NEAR_STEPS = 3_000
 LARGE_STEPS = 30_000
 CLIMB_STEPS = 40_000
@@ -90,6 +91,8 @@ class Refuter:
         self.witness()
         if self._begins("full") and self.findings.witness and (self.used.declarations or self.statement.free_indices):
             self._run(islice(self._varied_attempts(), VARIED_ATTEMPTS), VARIED_STEPS)
+            if self.statement.op is not Op.EQ:  # an inequality may fail only on a small part of the ordinary points
+                self._run([(Plan(3, 5), mood, ()) for mood in (moods.ORDINARY, moods.FRACTIONAL)] * 30, ORDINARY_STEPS)
             near = [(Plan(1, 1), mood, ()) for mood in moods.beside(self.sampler.counts.constants)]
             self._run(near, NEAR_STEPS)
             self._run(self._large_attempts(), LARGE_STEPS)

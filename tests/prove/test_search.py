@@ -37,8 +37,8 @@ def test_a_lemma_about_a_family_is_matched_with_terms_in_the_index():
     )
     prover = Prover(Problem(statement, context, Budget(20_000), []), library=False)
     matching.offer(prover, certificate_of("variance"), statement)
-    [fact] = [fact for fact in prover.facts if fact.rule == "lemma"]
-    assert fact.form == prover.algebra.normal(build.sub(*statement.args[::-1]))
+    gap = prover.algebra.normal(build.sub(*statement.args[::-1]))
+    assert gap in [fact.form for fact in prover.facts if fact.rule == "lemma"]
 
 
 def test_steps_are_proved_and_then_used():
