@@ -47,7 +47,7 @@ def run_commands(transcript):
         assert shows(shown, done.stdout), f"$ {command}\n{done.stdout}"
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=name)
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page)], ids=name)
 def test_examples(page, tmp_path, monkeypatch):
     shutil.copytree(ROOT / "docs/examples", tmp_path / "docs/examples")
     monkeypatch.chdir(tmp_path)
