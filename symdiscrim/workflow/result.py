@@ -132,7 +132,7 @@ class Analysis:
     @cached_property
     def scores(self) -> np.ndarray | None:
         """The sample's canonical scores. A quadratic rule has none."""
-        return self.model.scores(self.values) if self.settings.method == "lda" else None
+        return self.model.scores(self._rows) if self.settings.method == "lda" else None
 
     @cached_property
     def cutoffs(self) -> dict[str, Cut] | Unavailable | None:
@@ -146,7 +146,7 @@ class Analysis:
 
     @cached_property
     def resubstitution(self) -> Estimate:
-        return self._estimate(self.model.predict(self.values), self.model.posterior(self.values))
+        return self._estimate(self.model.predict(self._rows), self.model.posterior(self._rows))
 
     @cached_property
     def leave_one_out(self) -> Estimate | Unavailable:
@@ -160,12 +160,12 @@ class Analysis:
 
     @cached_property
     def nearest_centroid(self) -> Estimate | None:
-        return None if self.scores is None else self._estimate(self.model.nearest_centroid(self.values), None)
+        return None if self.scores is None else self._estimate(self.model.nearest_centroid(self._rows), None)
 
     @cached_property
     def design(self) -> np.ndarray:
         """The variables as floats, n × p, with indicators for nominal columns."""
-        return np.asarray(self.model.design(self.values), dtype=float)
+        return np.asarray(self.model.design(self._rows), dtype=float)
 
     def refit(self, variables: Sequence[str]) -> tuple[Any, np.ndarray]:
         """A fit in floats to some of the variables, and their values."""
@@ -178,7 +178,8 @@ class Analysis:
         sample = self.sample
         if data is not None:
             sample = sample.like(self.settings.read(data, list(self.values)), list(self.values))
-        values = {name: column for name, column in self.settings.values(sample).items() if name in self.values}
+        columns = self.settings.values(sample)
+        values = _stacked({name: columns[name] for name in self.values})
         scores = None if self.scores is None else self.model.scores(values)
         predicted, posterior = self.model.predict(values), self.model.posterior(values)
         return Predictions(sample, self.classes, predicted, posterior, scores, self.settings.digits)
@@ -241,6 +242,10 @@ class Analysis:
                 kept.add(name)
         return {name: column for name, column in self._candidates.items() if name in kept}
 
+    @cached_property
+    def _rows(self) -> Any:
+        return _stacked(self.values)
+
     def _cutoffs(self) -> dict[str, Cut]:
         assert self.scores is not None
         found, cuts = self.model.cutoffs(), {}
@@ -259,7 +264,8 @@ class Analysis:
         train, test = ({name: column[rows] for name, column in self.values.items()} for rows in (training, ~training))
         try:
             model = self.settings.fit(train, labels[training], self._nominal(train))
-            return self._estimate(model.predict(test), model.posterior(test), np.flatnonzero(~training))
+            held_out = _stacked(test)
+            return self._estimate(model.predict(held_out), model.posterior(held_out), np.flatnonzero(~training))
         except DataError as error:
             raise DataError(f"on the training rows alone, {error}") from None
 
@@ -269,3 +275,8 @@ class Analysis:
         positions = np.arange(len(predicted)) if positions is None else positions
         actual, rows = self.sample.labels[positions], self.sample.table.rows[positions]
         return Estimate(positions, rows, actual, predicted, posterior, confusion(actual, predicted, self.classes))
+
+
+def _stacked(columns: dict[str, np.ndarray]) -> Any:
+    """Columns of floats as one array, which a model would otherwise make anew at each call."""
+    return np.array(list(columns.values())).T if all(item.dtype == float for item in columns.values()) else columns
