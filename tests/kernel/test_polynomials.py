@@ -3,8 +3,7 @@
 from math import prod
 
 from flint import fmpq, fmpq_mpoly_ctx
-from hypothesis import given
-from hypothesis import strategies as st
+from hypothesis import given, strategies as st
 
 from symdiscrim.kernel.polynomials import Poly, factors, powers
 
