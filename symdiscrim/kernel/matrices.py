@@ -84,7 +84,7 @@ def _factorise(algebra: Algebra, form: Form) -> tuple[Ratio, Word, Form, Word]:
 
 def _representative(algebra: Algebra, core: Form, wanted: Ratio) -> tuple[Term, int, bool]:
     """Of ±core and its transpose, the one met first; with the sign and transposition that lead back to the core."""
-    natural = wanted.sign
+    natural = wanted.sign if len(core.terms) > 1 else 1
     options = [(sign, turned) for sign in (natural, -natural) for turned in (False, True)]
     forms = [(algebra.transpose(core) if turned else core).scaled(constant(sign)) for sign, turned in options]
     for option, form in zip(options, forms, strict=True):

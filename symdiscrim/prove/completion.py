@@ -11,7 +11,7 @@ from ..kernel.statements import against_zero
 from ..kernel.words import Form, Word, is_square, monomial, scalar
 from ..terms import ONE, Kind, Op, Term, build
 from . import definitions, nonzero, positivity
-from .forms import base_letter, coefficients, is_inverse, is_root, is_scalar, items_of, of_word, subterms
+from .forms import atoms_of, base_letter, coefficients, is_inverse, is_root, is_scalar, items_of, of_word, subterms
 from .prover import NONZERO, SOLVE, AtomRule, Contradiction, Prover, WordRule
 from .rewriting import find, inside, opposite_zero, reduce, reduced
 from .steps import Step
@@ -89,13 +89,14 @@ def _retire(prover: Prover) -> None:
             prover.add(prover.rules.pop(lead).step)
             prover.changed()
     for atom in list(prover.atoms):
-        if atom in prover.atoms and inside(prover, atom):
-            prover.add(prover.atoms.pop(atom).step)
+        rule = prover.atoms.get(atom)
+        if rule and any(inside(prover, x) for x in [atom, *atoms_of(prover, rule.step.form)]):
+            prover.add(prover.atoms.pop(atom).step, atom)
             prover.changed()
-    for rule in list(prover.parked):
-        others, prover.parked = prover.parked, [other for other in prover.parked if other is not rule]
-        if reduce(prover, rule.step.form)[1] or not prover.states(scalar(Ratio(rule.pivot))) & NIL:
-            prover.add(rule.step)
+    for parked in list(prover.parked):
+        others, prover.parked = prover.parked, [other for other in prover.parked if other is not parked]
+        if reduce(prover, parked.step.form)[1] or not prover.states(scalar(Ratio(parked.pivot))) & NIL:
+            prover.add(parked.step)
             prover.changed()
         else:
             prover.parked = others

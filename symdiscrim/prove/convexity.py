@@ -10,8 +10,8 @@ from ..kernel.field import NOUGHT, UNITY, Ratio, constant
 from ..kernel.signs import NIL, POS, PSD
 from ..kernel.words import Form, monomial, scalar
 from ..terms import Op, Term, build
-from . import completion, hypotheses, library, nonzero, positivity, sums
-from .forms import atoms_of, coefficients, is_root, is_scalar, items_of, opened, pieces, subterms
+from . import completion, hypotheses, inverses, library, nonzero, positivity, sums
+from .forms import atoms_of, coefficients, is_inverse, is_root, is_scalar, items_of, negated, opened, pieces, subterms
 from .order import scaled
 from .prover import Prover
 from .steps import Step
@@ -248,6 +248,16 @@ def _determinants(prover: Prover, goal: Form, depth: int) -> Iterator[positivity
                 yield from hypotheses.of_step(prover, goal, step, depth)
 
 
+def _inverses(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
+    """Inversion reverses the Loewner order."""
+    terms = [Form(goal.shape, {w: c}) for w, c in goal.terms.items() if len(w) == 1 and is_inverse(w[0]) and c.value]
+    for up, down in permutations(terms, 2) if depth > 1 else ():
+        if positivity.plausible(prover, up) and positivity.plausible(prover, up.plus(down)):
+            small, large = (prover.term(inverses.inverse_of(prover, x)) for x in (up, negated(down)))
+            if step := library.use(prover, "inverse_reverses", large, small):
+                yield from hypotheses.of_step(prover, goal, step, depth)
+
+
 def _products(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
     """∏(1 + a) ≥ 1 + Σa, for each product that has turned up and for the quotient of two."""
     bodies = [item for item in prover.seen if item.op is Op.PRODUCT and item.is_scalar][:3]
@@ -267,6 +277,7 @@ def _products(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Mov
 
 def moves(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
     yield from _traces(prover, goal, depth) if prover.library else ()
+    yield from _inverses(prover, goal, depth) if prover.library else ()
     kinds = {part.op for atom in atoms_of(prover, goal) for part in subterms(atom)}
     if not is_scalar(goal) or not kinds & {Op.LOG, Op.EXP, Op.DET, Op.PRODUCT}:
         return

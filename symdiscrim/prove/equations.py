@@ -139,7 +139,7 @@ def _units(prover: Prover, residue: Form) -> None:
             if not is_square(letter) or is_inverse(base_letter(letter)):
                 continue
             fresh = prover.once("unit", lead, side, len(prover.atoms))
-            regular = fresh and inverses.invertible(prover, monomial((letter,)), effort=1)
+            regular = fresh and inverses.invertible(prover, monomial((letter,)), effort=1 + bool(prover.atoms))
             if regular and (undo := completion.inverse_letter(prover, letter)):
                 factor = monomial((undo,))
                 prover.add(prover.multiple(rule.step, right=factor) if side else prover.multiple(rule.step, factor))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, combinations, islice
 
 from ..kernel import Rejected
 from ..kernel.calculus import elaborate
@@ -90,6 +90,7 @@ def _points(prover: Prover) -> Iterator[Term]:
                 gap = build.sub(target, substitute(side, {variable: start}))
                 yield build.add(start, build.mul(build.div(gap, reached), direction))
     yield from (build.neg(x) for x in directions)
+    yield from (build.div(build.add(a, b), build.number(2)) for a, b in combinations(fitting[:5], 2))
     if variable.is_scalar:
         yield from (build.log(x) for x in fitting)
     for direction in directions[:4] if variable not in subterms(prover.term(Ratio(form.scalar.den))) else ():

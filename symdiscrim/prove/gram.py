@@ -92,7 +92,7 @@ class Gram:
                 self._metric(index, weight, other, self._psd(outer))
                 self._offer(monomial(middle + v))
         for turn in [word, algebra.flip(word)]:
-            for start, length in product(range(len(turn)), (1, 2, 3, 4)):
+            for start, length in product(range(len(turn)), range(1, 7)):
                 part = (turn + turn)[start : start + min(length, len(turn))] if cyclic else turn[start : start + length]
                 is_number = part[0].shape[0] is part[-1].shape[1] is ONE
                 if not is_number and (cyclic or start + length == len(turn)):
@@ -132,8 +132,10 @@ class Gram:
         for word in self.algebra.normal(inverse.args[0]).terms:
             for v, middle, _ in self._views(word, False) if word else ():
                 self._metric(None, None, self._psd(middle), None)
-                for end in ends if v else ():
-                    self._offer(self.algebra.times(monomial(v), end))
+                for side, metric in [(v, middle), *self._raised(v, middle)] if v else ():
+                    self._metric(None, None, self._psd(metric), None)
+                    for end in ends:
+                        self._offer(self.algebra.times(monomial(side), end))
 
     def _gather(self) -> None:
         prover, algebra = self.prover, self.algebra

@@ -20,6 +20,7 @@ THEOREMS = {
     "log_det_tangent": (["let M, N: spd(p)"], r"\log \det(M) - \log \det(N) \le \operatorname{tr}(N^{-1} M) - p"),
     "trace_dominates": (["let M: psd(p)", "let N: spd(p)"], r"M \preceq \operatorname{tr}(N^{-1} M) N"),
     "mean_of_eigenvalues": (["let M, N: spd(p)"], r"\det(N^{-1} M)^{1/p} \le \operatorname{tr}(N^{-1} M) / p"),
+    "inverse_reverses": (["let M, N: spd(p)", r"assume M \succeq N"], r"M^{-1} \preceq N^{-1}"),
     "det_monotone": (["let M, N: psd(p)", r"assume M \succeq N"], r"\det(N) \le \det(M)"),
 }
 

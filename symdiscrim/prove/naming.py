@@ -80,9 +80,9 @@ def name_scatters(prover: Prover, statement: Term) -> None:
             _name(prover, value, letter)
 
 
-def name_products(prover: Prover) -> None:
+def name_products(prover: Prover, goal: Term) -> None:
     """A psd product under a determinant, such as AᵀA, becomes a matrix that the spectral theorem applies to."""
-    for atom in [item for item in prover.seen if item.op is Op.DET and not item.free_indices]:
+    for atom in [item for item in goal.walk() if item.op is Op.DET and not item.free_indices]:
         for word in reduce(prover, prover.algebra.normal(atom.args[0]))[0].terms:
             plain = len(word) > 1 and not joint(word) and not any(x in prover.algebra.embeddings for x in word)
             if plain and (sign := positivity.of_letters(prover, word, 0)) and _is_new(prover, build.mul(*word)):

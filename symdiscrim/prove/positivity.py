@@ -10,7 +10,7 @@ from ..kernel.signs import NEG, NIL, POS, PSD
 from ..kernel.statements import against_zero
 from ..kernel.words import Form, Word, monomial, scalar
 from ..terms import ONE, Op, Term, build
-from . import completion, convexity, gram, hypotheses, nonzero, squares, sums
+from . import completion, convexity, gram, hypotheses, leverage, logic, nonzero, roots, squares, sums
 from .forms import MINUS, base_letter, is_inverse, is_root, is_scalar, items_of, key, negated, opened, pieces, size_of
 from .order import evident, plus, sandwich, scaled, sharpened, trace_product
 from .prover import Prover
@@ -87,8 +87,10 @@ def _search(prover: Prover, form: Form, depth: int) -> Step | None:
             knowledge.instantiate(item)
     if step := evident(prover, form) or _as_fact(prover, form):
         return step
-    if size_of(form) > MAX_TERMS or prover.algebra.transpose(form) != form or (depth and not plausible(prover, form)):
+    if size_of(form) > MAX_TERMS or (depth and not plausible(prover, form)):
         return None
+    if prover.algebra.transpose(form) != form:
+        return roots.commuting_product(prover, form) if depth else None
     if not _is_plain(prover, form) and (split := _factored(prover, form, depth)):
         step = nonneg(prover, split[1], depth)
         if depth and not step:
@@ -98,10 +100,27 @@ def _search(prover: Prover, form: Form, depth: int) -> Step | None:
         return step
     below = prover.algebra.content(form).den
     if below.is_one():
-        return _by_moves(prover, form, depth)
+        return _by_moves(prover, form, depth) or _by_cases(prover, form, depth)
     factor = Ratio(below * below)
     step = nonneg(prover, form.scaled(factor), depth)
     return step and scaled(prover, prover.noted(scalar(UNITY / factor), POS), step)
+
+
+def _by_cases(prover: Prover, form: Form, depth: int) -> Step | None:
+    """A product of two factors that change sign together, such as (a − b)(exp a − exp b)."""
+    odd = [Ratio(f) for f, k in prover.field.factors(form.scalar.num) if k % 2] if is_scalar(form) else []
+    if len(odd) != 2 or prover.level >= nonzero.MAX_LEVEL:
+        return None
+    goal = against_zero(Op.GE, prover.term(form))
+    simpler = min(odd, key=lambda factor: prover.term(factor).depth)
+
+    def in_case(inner: Prover) -> Step | None:
+        step = nonneg(inner, form, max(depth, 2))
+        return step and inner.known(goal, step)
+
+    with prover.limit(5000):
+        return logic.split(prover, goal, against_zero(Op.GE, prover.term(simpler)), in_case)
+    return None
 
 
 def wish_nonzero(prover: Prover, value: Ratio) -> None:
@@ -315,6 +334,7 @@ def _rescaled(prover: Prover, goal: Form, move: Move) -> Iterator[Move]:
 
 
 def _moves(prover: Prover, form: Form, depth: int) -> Iterator[Move]:
+    yield from leverage.moves(prover, form, depth)
     yield from hypotheses.moves(prover, form, depth)
     for move in squares.moves(prover, form, depth):
         yield move

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from functools import partial
 
 from ..budget import OutOfBudget
@@ -173,7 +174,8 @@ def _inside(prover: Prover, item: Term) -> Step | None:
             if match := find(prover, word[turn:] + word[:turn]):
                 part = of_word(match[0]), match[1], match[2], of_word(match[3])
                 form = scalar(algebra.trace(_sandwich(prover, match)))
-                if item not in prover.field.atoms((prover.field.atom(item) - form.scalar).num):
+                value = prover.field.atoms((prover.field.atom(item) - form.scalar).num)
+                if not any(_no_smaller(prover, algebra.closed.get(atom, ()), word) for atom in value):
                     return prover.combination([part], form, traced=cyclic)
         return None
     if not _may_reduce(prover, item):
@@ -193,6 +195,14 @@ def _inside(prover: Prover, item: Term) -> Step | None:
     if not step or item in items_of(prover, algebra.normal(item).minus(step.form)):
         return None
     return step
+
+
+def _no_smaller(prover: Prover, new: Word, old: Word) -> bool:
+    """Reordering the letters of a trace could go round for ever, since its words are cyclic."""
+    reordered = (
+        new[:1] and new[0].shape[0] is not ONE and Counter(map(base_letter, new)) == Counter(map(base_letter, old))
+    )
+    return new == old or (bool(reordered) and prover.algebra.order(new) > prover.algebra.order(old))
 
 
 def _may_reduce(prover: Prover, item: Term) -> bool:

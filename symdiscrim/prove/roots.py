@@ -13,7 +13,8 @@ from . import completion, equations, nonzero, positivity
 from .forms import is_root, is_scalar, items_of, of_word
 from .order import sandwich
 from .prover import Prover
-from .rewriting import congruence, opposite_zero, reduce
+from .rewriting import congruence, opposite_zero, reduce, restate
+from .steps import Step
 
 _HALF = scalar(constant(Fraction(1, 2)))
 
@@ -107,3 +108,17 @@ def commute(prover: Prover, residue: Form) -> None:
         rest, gap = reduce(prover, algebra.normal(build.sub(build.mul(a, letter), build.mul(letter, b))))
         if not rest.terms and prover.once("commutes", left, letter, right):
             prover.add(prover.axiom("root_commutes", a, letter, b, needs=[gap]))
+
+
+def commuting_product(prover: Prover, form: Form) -> Step | None:
+    """AB is psd if A and B are and commute, for then it is A^(1/2) B A^(1/2)."""
+    [(word, c), *others] = form.terms.items()
+    signs = [positivity.of_letters(prover, (letter,), 0) for letter in word]
+    if others or c != UNITY or len(word) != 2 or not (signs[0] and signs[1]):
+        return None
+    if reduce(prover, form.minus(prover.algebra.transpose(form)))[0].terms:
+        return None
+    prover.use(signs[0])
+    step = sandwich(prover, prover.algebra.normal(build.sqrt(prover.term(signs[0].form))), signs[1])
+    gap = equations.zero(prover, step.form.minus(form))
+    return gap and restate(prover, step, form, gap)

@@ -155,7 +155,7 @@ class Search:
         with prover.limit(10_000):
             naming.name_differences(prover, goal)
             naming.name_scatters(prover, self.statement)
-            naming.name_products(prover)
+            naming.name_products(prover, goal)
         prover.spectral = prover.gram = True
         prover.changed()
         step = _stage(prover, goal, 30_000, depth=2, splits=2)

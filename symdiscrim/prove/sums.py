@@ -9,18 +9,16 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import partial
 
-from ..kernel.field import NOUGHT, UNITY, Ratio, constant
+from ..kernel.field import UNITY, Ratio, constant
 from ..kernel.signs import NIL, POS, PSD
 from ..kernel.statements import against_zero
-from ..kernel.words import Form, Word, delta, scalar
+from ..kernel.words import Form, Word, scalar
 from ..terms import ONE, Op, Term, build, substitute
 from . import completion, definitions, hypotheses, positivity, ranges, squares
 from .forms import (
     atoms_of,
     base_letter,
-    factors_of,
     is_inverse,
-    is_scalar,
     items_of,
     negated,
     of_word,
@@ -28,7 +26,6 @@ from .forms import (
     pieces,
     unit_vector,
 )
-from .order import sandwich
 from .prover import Prover
 from .rewriting import restate
 from .steps import Step
@@ -196,7 +193,6 @@ def moves(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
             yield from _single_terms(prover, goal, prover.algebra.normal(found[1]), found[0], depth)
     if any(goal.terms) and all(_is_diagonal(prover, letter) for word in goal.terms for letter in word):
         yield positivity.Move(goal, partial(_by_entries, prover, goal, depth))
-    yield from _leverage(prover, goal, depth)
 
 
 def _members(prover: Prover, goal: Form, index: Term) -> list[Term]:
@@ -232,36 +228,3 @@ def _by_entries(prover: Prover, goal: Form, depth: int) -> Step | None:
     completion.complete(prover)
     step = positivity.nonneg(prover, body, depth - 1)
     return step and total(prover, index, step)
-
-
-def _leverage(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
-    """For yᵀ(Σ uᵢuᵢᵀ)⁻¹y with y a combination of some uⱼ: the squared distance of its coefficients from their fit."""
-    algebra, statement = prover.algebra, prover.problem.statement
-    free = free_indices(prover, goal) & statement.free_indices
-    for term in statement.walk() if free and is_scalar(goal) else ():
-        *row, inverse, column = [ONE, ONE, *factors_of(term)]
-        scatters = [x for x in inverse.walk() if x.op is Op.SUM and x.args[3].op is Op.MUL and x.shape == inverse.shape]
-        if not (
-            term.is_scalar and is_inverse(inverse) and scatters and column.free_indices and column.free_indices <= free
-        ):
-            continue
-        bound, low, high, body = scatters[0].args
-        if (index := prover.generic(low, high, free)) and factors_of(body)[0].shape == column.shape:
-            hat = algebra.value(build.mul(*row, inverse, substitute(factors_of(body)[0], {bound: index})))
-            shares = [
-                (word[-1].args[-1], c) for word, c in algebra.normal(column).terms.items() if word[-1].free_indices
-            ]
-            chosen = sum([c * algebra.value(delta(index, at)) for at, c in shares if at in free], NOUGHT)
-            count = algebra.value(high) - algebra.value(low) + UNITY
-            mean = sum([c for _, c in shares], NOUGHT) / count
-            scale = _ratio(prover, scatters[0], inverse.args[0])
-            for base in [scale * hat + mean, scale * hat] if scale else ():
-                step = total(prover, index, sandwich(prover, scalar(chosen - base), None))
-                completion.simplify(prover, step.form)
-                yield from hypotheses.of_step(prover, goal, step, depth)
-
-
-def _ratio(prover: Prover, part: Term, whole: Term) -> Ratio | None:
-    """The multiple of a part that a matrix holds."""
-    (word, c), terms = next(iter(prover.algebra.normal(part).terms.items())), prover.algebra.normal(whole).terms
-    return terms[word] / c if word in terms and not prover.states(scalar(c)) & NIL else None
