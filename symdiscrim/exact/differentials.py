@@ -42,6 +42,8 @@ def differential(term: Term, name: str, step: str) -> Term:
         return build.zeros(*term.shape)
     a, b = term.args[0], term.args[-1]
     match term.op:
+        case Op.TRACE if a.op is Op.POWER and a.args[1].op is Op.NUMBER and a.args[1].data.denominator > 1:
+            return mul(a.args[1], trace(mul(power(a.args[0], number(a.args[1].data - 1)), d(a.args[0]))))
         case op if op in _LINEAR:
             return with_args(term, tuple(map(d, term.args)))
         case Op.SYMBOL if fixed(*term.args):

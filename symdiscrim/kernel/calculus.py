@@ -63,6 +63,9 @@ def _derivative(body: Term, variable: Term, at: Term, context: Context) -> Term:
         match term.op, term.args:
             case Op.SYMBOL, _ if term.shape == variable.shape:
                 return mul(_same(term, variable), step)
+            case Op.TRACE, [a] if a.op is Op.POWER and a.args[1].op is Op.NUMBER and a.args[1].data.denominator > 1:
+                base, k = a.args
+                return mul(k, trace(mul(build.power(base, build.number(k.data - 1)), d(base))))
             case Op.ADD | Op.NEG | Op.TRANSPOSE | Op.TRACE | Op.BLOCK, args:
                 return with_args(term, tuple(map(d, args)))
             case Op.MUL, [a, b]:

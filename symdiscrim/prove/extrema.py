@@ -39,7 +39,7 @@ def _stationary(prover: Prover, body: Form, variable: Term) -> Iterator[Term]:
         if len(powers) == 3:
             yield prover.term(Ratio(powers[1], powers[2]) / constant(-2))
         return
-    for middle, linear in squares.quadratics(prover, value, (variable,)):
+    for middle, linear in squares.quadratics(prover, value, (variable,)) if variable in prover.algebra.rank else ():
         for shift in squares.shifts(prover, middle, linear) if middle.terms else ():
             yield prover.term(negated(shift))
 

@@ -8,7 +8,7 @@ from symdiscrim.refute import Refuter
 from tests.soundness.corpus import labelled
 
 # The search finds no counterexample to the first two, and no witness for the last: see its limits in the manual.
-BEYOND_REACH = ("fresh7-traps-03", "fresh8-roots-03", "fresh8-roots-04")
+BEYOND_REACH = ("fresh7-traps-03", "fresh8-roots-03")
 KNOWN = labelled() + labelled("hard_to_sample.jsonl", Path(__file__).parent)
 CASES = [case for case in KNOWN if case.name not in BEYOND_REACH]
 TRUE = [case for case in CASES if case.true]
