@@ -45,6 +45,11 @@ INDICATOR = _cue(r"indicator|one-hot|1-of-|dummy|one-of-")
 DIMENSION = _cue(r"[- ]*(dimension|variate|vector\b|(\w+ )?(features|measurements|variables|predictors|attributes))")
 PRIORS = _cue(r"prior|probabilit|先验|事前|사전")
 OVERALL = _cue(r"\b(grand|overall|total|global)\b")
+UNEQUAL_PRIORS = _cue(r"\b(unequal|different|arbitrary|general) (class )?prior|priors? (\w+ )?(differ|are unequal)")
+INTERCEPT = _cue(r"intercept|\bbias\b|offset|constant term|threshold")
+DISTANCE = _cue(r"(mahalanobis distance|hotelling\S* statistic)$")
+MIDPOINT = _cue(r"(the|their) mid-?point")
+STATISTIC = _cue(r"\b(trace|criterion|statistic)$")
 MAXIMISED = _cue(r"maximi[sz]")
 
 _END = re.compile(r"[.!?](?<!e\.g\.)(?<!i\.e\.)(?<!s\.t\.)[*_}]*\s|[。\f]|\\item\b|\n\s*[-*] |\n#[^\n]*\n")
@@ -60,6 +65,11 @@ def last_sentence(prose: str) -> tuple[str, bool]:
 
 def first_sentence(prose: str) -> str:
     return _END.split(prose, maxsplit=1)[0]
+
+
+def introduces(before: str, after: str) -> bool:
+    """Whether the name between these two pieces of prose is said to be arbitrary, as in "let A be any matrix"."""
+    return bool(re.search(r"\b[Ll]et\s*$", before[-20:]) and re.match(r"\s*be (any|an arbitrary)\b", after))
 
 
 def description(before: str, after: str) -> str:

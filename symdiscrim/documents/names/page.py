@@ -132,6 +132,7 @@ class Page:
         self.shapes: dict[Naming, Shape] = {}  # of the definitions that have been read
         self._models: list[tuple[int, str]] = []
         self._namings: dict[Name, list[Naming]] = defaultdict(list)
+        self._fresh_starts: dict[tuple[Name, int], int] = {}  # where a section says "let A be any matrix"
 
     def place(self, line: Line, link: int = 0) -> Place:
         chain, link = line.chain, max(link, 0)
@@ -225,6 +226,9 @@ class Page:
             vocabulary.describe(side.text, "" if at else words, place)
         if line.chain is line.passage.chains[-1] and re.search(r"\\in|∈", formula.content.text):
             vocabulary.state(tidy(formula.content.text), place)
+        name = line.sides[0].name
+        if name and not line.chain.signs and cues.introduces(formula.before, formula.after):
+            self._fresh_starts.setdefault((vocabulary.exact(name.name), line.section), line.position)
         if model := _MODEL.fullmatch(line.sides[-1].text):
             mean, covariance = (re.sub(r"_(?:\w|\{\\kappa\})", "_k", part) for part in model.groups())
             self._models += [(line.position, rf"\mathcal{{N}}(x\mid {mean},{covariance})")] if "_k" in mean else []
@@ -369,7 +373,10 @@ class Page:
         return run
 
     def namings(self, name: Name, line: Line) -> tuple[list[Naming], list[Naming]]:
-        """The nearest formulas for a name above a line and below it, nearest first."""
+        """The nearest formulas for a name above a line and below it, nearest first.
+
+        Those from before the name was introduced afresh are no longer in force, and follow the ones below.
+        """
         known = self._namings.get(name, [])
         at = bisect_left(known, line.position, key=_position)
         near = [
@@ -377,9 +384,11 @@ class Page:
             for naming in known[max(at - 4 * _NEAREST, 0) : at + 4 * _NEAREST]
             if naming.line and (naming.line is not line or naming.is_caption) and naming not in self.unusable
         ]
-        above = [naming for naming in near if _position(naming) <= line.position]
-        above.sort(key=lambda naming: -_position(naming))
-        return above, [naming for naming in near if naming not in above]
+        below = [naming for naming in near if _position(naming) > line.position]
+        above = sorted((naming for naming in near if naming not in below), key=lambda naming: -_position(naming))
+        start = self._fresh_starts.get((name, line.section), 0)
+        lapsed = [naming for naming in above if _position(naming) < start <= line.position]
+        return [naming for naming in above if naming not in lapsed], below + lapsed
 
 
 def _position(naming: Naming) -> int:

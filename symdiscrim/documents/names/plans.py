@@ -99,7 +99,12 @@ class Planner:
             and naming.line
             and (naming.line.section == self.line.section or not naming.is_local or naming.is_figure)
         ]
+        if any(head.high == name.latex() for text in self.texts for head in binders(text)):
+            found = [naming for naming in found if all(map(self.vocabulary.is_count, self._keys(naming.body)))]
         return sorted(found, key=lambda naming: not (naming.is_figure and not mentions(naming.body)))
+
+    def _keys(self, text: str) -> list[Name]:
+        return [self.vocabulary.key(name) for name in self.names(text)]
 
     def _implied(self, name: Name) -> list[Naming]:
         """What the page says without a formula of its own: "likewise for S_2", or Bayes' theorem."""

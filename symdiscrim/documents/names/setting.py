@@ -231,6 +231,8 @@ class Stage:
         sizes = {size for shape in shapes.values() for size in shape}
         taken = {key.stem for key in keys if not key.sub and not key.bold and shapes[key] != SCALAR}
         taken |= {naming.head for naming in self.namings if not self.vocabulary.is_count(naming.name)}
+        # A long text may count the variables and the cases by one letter.
+        taken |= {naming.head for naming in self.namings if binders(naming.body)} & {self.vocabulary.dimension}
         declared = [
             item.symbol.shape[0] for item in self.planner.base.declarations.values() if not item.symbol.is_scalar
         ]

@@ -13,10 +13,10 @@ from ..names.families import slots
 from ..names.mentions import letter_of, mentions
 from ..names.page import Line, Naming
 from ..names.plans import Plan, Planner
-from ..names.probabilities import POSTERIOR
+from ..names.probabilities import EVIDENCE, POSTERIOR
 from ..names.setting import Setting, Stage
 from ..names.vocabulary import Role
-from . import scatter_forms
+from . import parts, scatter_forms
 from .lookover import Lookover
 
 
@@ -30,14 +30,27 @@ def difference(look: Lookover, naming: Naming, line: Line, body: Term, setting: 
         return scatter_forms.scatter_difference(key, body, look.role) if is_matrix else None
     if role is Role.MEAN:
         return _weights_difference(look, naming, line) or _unweighted(look, key, line, body)
+    if uninverted := scatter_forms.pencil_difference(body, look.role, look.vocabulary.is_between):
+        return uninverted
     if body.is_scalar:
         maximised = bool(cues.MAXIMISED.search(line.prose))
         criterion = scatter_forms.criterion_difference(body, look.role, look.vocabulary.is_between, maximised)
-        return criterion or look.normal_difference(body)
+        return criterion or look.normal_difference(body) or _part_difference(look, naming, line, body)
     if body.shape[1] is ONE:
         return vector_difference(look, key, line, body)
-    is_ratio = letter_of(key) == "J" and Role.COVARIANCE in map(look.role, symbols(body))
+    is_number = letter_of(key) == "J" or (not key.bold and cues.STATISTIC.search(cues.description(line.sentence, "")))
+    is_ratio = is_number and Role.COVARIANCE in map(look.role, symbols(body))
     return "this criterion is a matrix; the standard one takes its trace or determinant" if is_ratio else None
+
+
+def _part_difference(look: Lookover, naming: Naming, line: Line, body: Term) -> str | None:
+    if not naming.is_function and cues.INTERCEPT.search(line.prose):
+        return parts.intercept_difference(body, look.role)
+    if letter_of(naming.name) in ("D", "T", "d", "\\Delta") and cues.DISTANCE.search(
+        cues.description(line.sentence, "")
+    ):
+        return parts.distance_difference(body, look.role)
+    return parts.constant_difference(body, look.role)
 
 
 def _unsummed_index(look: Lookover, naming: Naming, body: Term) -> str | None:
@@ -52,6 +65,11 @@ def _unsummed_index(look: Lookover, naming: Naming, body: Term) -> str | None:
         return None if of_a_pair or not loose else loose[0]
     if own and (head.stem == POSTERIOR or letter_of(head) in "pP") and body.op is Op.DIV and "\\sum" not in naming.body:
         return loose[0] if loose and all(index.data in own for index in body.args[0].free_indices) else None
+    is_mixture = (
+        head.stem in (EVIDENCE, "f") and not own and naming.is_function and Role.PRIOR in roles and body.op is Op.MUL
+    )
+    if is_mixture and len(loose) == 1:
+        return loose[0]
     is_average = naming.squared or naming.body.startswith(("\\frac1", "\\frac{1}"))
     if is_average and not naming.is_function and not re.search(r"\\sum(?!_)|\\cdots", naming.body):
         cases = {case_index(item.name) for item in mentions(naming.body) if look.vocabulary.is_case(item.name)}
@@ -61,8 +79,10 @@ def _unsummed_index(look: Lookover, naming: Naming, body: Term) -> str | None:
 
 
 def vector_difference(look: Lookover, key: Name, line: Line, body: Term) -> str | None:
-    parts = body.args if body.op is Op.ADD else ()
-    added = len(parts) == 2 and all(part.op is Op.SYMBOL and look.role(part) is Role.MEAN for part in parts)
+    terms = body.args if body.op is Op.ADD else ()
+    added = len(terms) == 2 and all(term.op is Op.SYMBOL and look.role(term) is Role.MEAN for term in terms)
+    if added and cues.MIDPOINT.fullmatch(cues.description(line.sentence, "")):
+        return "the midpoint of the means is half their sum"
     is_gap = letter_of(key) in ("d", "\\delta", "\\Delta") or "difference" in line.prose
     if added and is_gap and "sum" not in line.prose:
         return "the means are added, where the standard formula has their difference"

@@ -138,6 +138,8 @@ def expand(term: Term) -> Polynomial:
             return times(expand(args[0]), _power(args[1], Fraction(-1)))
         case Op.TRANSPOSE:
             return {monomial._replace(word=_flipped(monomial.word)): c for monomial, c in expand(args[0]).items()}
+        case Op.POWER if args[0].op is Op.NORM and args[1].data == 2 and args[0].args[0].shape[1] is ONE:
+            return expand(build.mul(build.transpose(args[0].args[0]), args[0].args[0]))
         case Op.POWER if (exponent := constant(expand(args[1]))) is not None:
             return _power(args[0], exponent)
         case Op.LOG:

@@ -112,7 +112,10 @@ class Lookover:
         """A warning if a boundary leaves out the priors that the page has been using."""
         form, first = normal_forms.normal_form(expand(term), self.role), self._first_prior
         complete = len(form.slopes) == 2 and form.offsets and not (form.priors or form.has_unknowns or form.is_foreign)
-        if not complete or not first or first.position >= line.position or self.takes_priors_as_equal(line):
+        if not complete or self.takes_priors_as_equal(line):
             return None
+        if not first or first.position >= line.position:
+            said = cues.UNEQUAL_PRIORS.search(line.sentence)
+            return "the priors are left out; this is the boundary only if they are equal" if said else None
         where = self.page.place(first).cited(self.page.place(line, link))
         return f"the priors of {where} are left out; this is the boundary only if they are equal"

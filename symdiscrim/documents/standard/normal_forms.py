@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
 from ...notation import Style, read_name, to_latex
@@ -44,6 +44,10 @@ class NormalForm:
     is_foreign: bool = False  # terms in the means that no standard formula has
 
     @property
+    def is_spherical(self) -> bool:
+        return any(spread.is_scalar and not mean.is_scalar for mean, spread in self.slopes)
+
+    @property
     def means(self) -> list[Term]:
         return list(dict.fromkeys(mean for mean, _ in self.slopes))
 
@@ -57,7 +61,7 @@ def _is_sigma(atom: Atom) -> bool:
 
 
 def _quadratic(monomial: Monomial, roles: Roles) -> tuple[Term, Term, bool, Term] | None:
-    """u, the spread, whether it is inverted, and v; for u^T S^{-1} v, or u v / σ² in one dimension."""
+    """u, the spread, whether it is inverted, and v; for u^T S^{-1} v or u^T v / σ²."""
     powers = dict(monomial.scalars)
     if len(powers) == 1:
         [(word, power)] = powers.items()
@@ -65,6 +69,10 @@ def _quadratic(monomial: Monomial, roles: Roles) -> tuple[Term, Term, bool, Term
             return word[0].term, word[1].term, word[1].inverted, word[2].term
     sigmas = [atom for atom in powers if _is_sigma(atom) and powers[atom] == -2]
     rest = [atom for atom in powers if atom not in sigmas for _ in range(min(int(powers[atom]), 3))]
+    if len(sigmas) == 1 == len(rest) and len(powers) == 2 and isinstance(sigmas[0], Term):
+        [word] = rest
+        if isinstance(word, tuple) and len(word) == 2:
+            return word[0].term, sigmas[0], True, word[1].term
     if len(sigmas) == 1 and len(rest) == 2 == sum(powers.values()) + 2:
         u, sigma, v = rest[0], sigmas[0], rest[1]
         if isinstance(u, Term) and isinstance(sigma, Term) and isinstance(v, Term):
@@ -91,6 +99,8 @@ def normal_form(polynomial: Polynomial, roles: Roles) -> NormalForm:
                 roles(item) in (Role.MEAN, Role.POINT) for atom in atoms_in([monomial]) for item in symbols(atom)
             )
             form.has_unknowns = True
+    if form.is_spherical and (form.volumes or form.circles):  # Their powers depend on the number of variables.
+        return replace(form, volumes=_table(), circles=_table(), has_unknowns=True)
     return form
 
 
@@ -135,18 +145,20 @@ def _add_logarithm(form: NormalForm, monomial: Monomial, coefficient: Fraction, 
     return True
 
 
-def _label(symbol: Term) -> str:
+def class_of(symbol: Term) -> str:
     """The class that a name belongs to: the 1 of μ_1."""
     return ",".join(map(repr, symbol.args[2:])) or "".join(read_name(symbol.data).sub)
 
 
-def _product(u: Term, spread: Term, v: Term) -> str:
+def product(u: Term, spread: Term, v: Term) -> str:
     if spread.is_scalar:
-        return shown(build.div(build.mul(u, v), build.power(spread, build.number(2))))
+        return shown(
+            build.div(build.mul(u if u.is_scalar else build.transpose(u), v), build.power(spread, build.number(2)))
+        )
     return shown(build.mul(build.transpose(u), build.inverse(spread), v))
 
 
-def _differs(term: str, found: Fraction, standard: Fraction) -> str:
+def differs(term: str, found: Fraction, standard: Fraction) -> str:
     return f"multiplied out, {term} has the coefficient {found}, where the standard formula has {standard}"
 
 
@@ -161,7 +173,7 @@ def difference(form: NormalForm) -> str | None:
     if len(form.slopes) > 2 or len(form.means) < len(form.slopes):
         return None
     weights = list(form.slopes.values())
-    if len(weights) == 2 and weights[0] == weights[1] and "" not in map(_label, form.means):
+    if len(weights) == 2 and weights[0] == weights[1] and "" not in map(class_of, form.means):
         return "the means of the two classes are added, where the standard formula has their difference"
     if len(weights) == 2 and weights[0] != -weights[1]:
         return None
@@ -192,20 +204,19 @@ def _offset_difference(form: NormalForm) -> str | None:
     if crossed:
         u, v, spread = next(key for key in form.offsets if key[0] is not key[1])
         return (
-            _differs(_product(u, spread, v), Fraction(crossed), Fraction())
-            + "; the midpoint needs the sum of the means"
+            differs(product(u, spread, v), Fraction(crossed), Fraction()) + "; the midpoint needs the sum of the means"
         )
     for (mean, spread), slope in form.slopes.items():
         if own[mean] != -slope / 2:
-            return _differs(_product(mean, spread, mean), own[mean], -slope / 2)
+            return differs(product(mean, spread, mean), own[mean], -slope / 2)
     return None
 
 
 def _prior_difference(form: NormalForm) -> str | None:
-    slopes = {_label(mean): slope for (mean, _), slope in form.slopes.items()}
+    slopes = {class_of(mean): slope for (mean, _), slope in form.slopes.items()}
     for prior, found in form.priors.items() if form.offsets else []:
-        if found != slopes.get(_label(prior), found):
-            return _differs(shown(build.log(prior)), found, slopes[_label(prior)])
+        if found != slopes.get(class_of(prior), found):
+            return differs(shown(build.log(prior)), found, slopes[class_of(prior)])
     return None
 
 
@@ -217,10 +228,10 @@ def _volume_difference(form: NormalForm) -> str | None:
     for spread in dict.fromkeys(spread for _, spread in form.slopes):
         weight = sum((slope for (_, own), slope in form.slopes.items() if own is spread), Fraction())
         found = form.volumes.get(spread)
-        of_one_class = _label(spread) in map(_label, form.means) and _label(spread) != ""
+        of_one_class = class_of(spread) in map(class_of, form.means) and class_of(spread) != ""
         needed = of_one_class and form.priors and not form.has_unknowns and not form.volumes
         if (found is not None or needed) and found != -weight / 2:
-            return _differs(_log_volume(spread), found or Fraction(), -weight / 2)
+            return differs(_log_volume(spread), found or Fraction(), -weight / 2)
     return None
 
 
@@ -249,7 +260,8 @@ def exponential_difference(term: Term, roles: Roles, other_counts: Collection[st
             return found
         if form.squares and len(form.slopes) == 1 and not form.is_foreign:
             [((mean, spread), slope)] = form.slopes.items()
-            if slope != 1:
+            may_be_a_kernel = form.is_spherical and not any(part.op is Op.PI for part in term.walk())
+            if slope != 1 and not may_be_a_kernel:
                 return f"the squared distance from {shown(mean)} has the factor {-slope / 2} in the exponent, not -1/2"
     form = normal_form(expand_log(term), roles)
     if not form.squares or len(form.slopes) != 1:

@@ -31,8 +31,34 @@ def _added_centres(term: Term, roles: Roles) -> Iterator[Term]:
             yield item
 
 
+def _is_within(name: Name) -> bool:
+    return "".join(name.sub).lower() in ("w", "within") or name == Name("W", name.bold)
+
+
 def _is_centred(term: Term, roles: Roles) -> bool:
     return any(roles(item) in (Role.MEAN, Role.POINT) for item in symbols(term))
+
+
+def _merged_cross_term(body: Term, roles: Roles) -> str | None:
+    """Under a sum, 2 u v^T may well be symmetric, since v may be the mean of the u."""
+    terms = {} if any(item.op is Op.SUM for item in body.walk()) else expand(body)
+    pairs = {tuple(letter.term for letter in monomial.word): weight for monomial, weight in terms.items()}
+    for u, v in (pair for pair in pairs if len(pair) == 2 and len(pairs) == len(terms) == 3):
+        of_means = all(item.op is Op.SYMBOL and roles(item) is Role.MEAN for item in (u, v))
+        if of_means and pairs[u, v] == -2 * pairs.get((u, u), 0) == -2 * pairs.get((v, v), 0):
+            return f"this is not symmetric: {shown(build.mul(u, build.transpose(v)))} and its transpose are two terms"
+    return None
+
+
+def pencil_difference(term: Term, roles: Roles, is_between: IsBetween) -> str | None:
+    """W B as a whole, under a trace, or times a direction, where the standard formula has W^{-1} B."""
+    for word in (monomial.word for monomial in expand(term.args[0] if term.op is Op.TRACE else term)):
+        found = [roles(item.term) if item.term.op is Op.SYMBOL and not item.inverted else None for item in word]
+        if found[:2] == [Role.COVARIANCE] * 2 and found[2:] in ([], [Role.DIRECTION], [Role.OTHER]):
+            first, second = (read_name(item.term.data) for item in word[:2])
+            if _is_within(first) and is_between(second):
+                return f"{shown(word[0].term)} stands where the standard formula has its inverse"
+    return None
 
 
 def scatter_difference(name: Name, body: Term, roles: Roles) -> str | None:
@@ -46,11 +72,12 @@ def scatter_difference(name: Name, body: Term, roles: Roles) -> str | None:
         )
     for added in _added_centres(body, roles):
         return f"{shown(added)} stands where a scatter matrix has a difference"
+    if merged := _merged_cross_term(body, roles):
+        return merged
     means = [item for item in symbols(body) if roles(item) is Role.MEAN]
     by_class = any(item.op is Op.SUM and item.args[2].free_indices for item in body.walk())
-    within = "".join(name.sub).lower() in ("w", "within") or name == Name("W", name.bold)
     of_cases = any(roles(item) is Role.POINT and item.args[2:] for item in symbols(body))
-    if within and by_class and of_cases and len(means) == 1 and not read_name(means[0].data).sub:
+    if _is_within(name) and by_class and of_cases and len(means) == 1 and not read_name(means[0].data).sub:
         return f"the cases are centred at {shown(means[0])}; within-class scatter centres each at its class mean"
     return None
 

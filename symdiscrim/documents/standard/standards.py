@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
@@ -9,17 +10,18 @@ from itertools import islice
 from ...budget import OutOfBudget
 from ...notation import IllShaped, NotationError, outline
 from ...notation.outline import Summand
-from ...terms import Context, Op, ShapeError
+from ...terms import ONE, Context, Op, ShapeError
 from ..names.mentions import mentions
 from ..names.page import Line, Naming, Page, Side
 from ..names.probabilities import LIKELIHOOD
 from ..names.questions import best_argument
 from ..names.setting import BadDefinition, shape_of
 from ..names.vocabulary import SCALAR, Role
-from . import definitions
+from . import definitions, scatter_forms
 from .expansion import TooManyTerms
 from .lookover import NEARBY, Lookover
 
+_BRACKET_TWICE = re.compile(r"(\([^()]+\))\1")  # A scalar would have been squared.
 _GIVEN_UP = (NotationError, BadDefinition, TooManyTerms, ShapeError, OutOfBudget)
 
 
@@ -54,7 +56,11 @@ class Standards:
             self.page.unusable.add(naming)
         key = self.vocabulary.key(naming.name)
         is_matrix = self.vocabulary.shape(key)[1] != "1" and not naming.squared
-        is_surely_matrix = is_matrix and (key.bold or self.vocabulary.evidence[key].inverted)
+        is_surely_matrix = is_matrix and bool(
+            key.bold
+            or self.vocabulary.evidence[key].inverted
+            or (self.vocabulary.multivariate and _BRACKET_TWICE.search(text))
+        )
         try:
             body, setting = look.read(line, base, text, one_dimension=not is_surely_matrix)
         except IllShaped as error:
@@ -147,3 +153,5 @@ class Standards:
                 return
             if term.is_scalar:
                 look.warn(line, link, look.normal_difference(term) or look.lost_priors(line, link, term))
+            elif term.shape[1] is ONE:
+                look.warn(line, link, scatter_forms.pencil_difference(term, look.role, self.vocabulary.is_between))
