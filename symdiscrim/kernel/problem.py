@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..budget import Budget
-from ..terms import Context, Op, Term, build, substitute, symbols, unfold
+from ..terms import Context, Kind, Op, Term, build, substitute, symbols, unfold
 from .calculus import elaborate
 from .knowledge import Knowledge
 from .normal import Algebra
@@ -74,6 +74,10 @@ class Problem:
                 raise Rejected("the certificate must give the ratio")
             a, b, variable = (elaborate(arg, self.context) for arg in statement.args)
             self._free_of(variable, [ratio])
+            ties = [item for item in self.context.assumptions if item.op is Op.EQ and variable in symbols(item)]
+            tied = {x for item in ties for x in symbols(item) if self.context.kind(x) is not Kind.COUNT}
+            if tied.intersection(symbols(ratio)):
+                raise Rejected(f"an assumption ties the ratio to {variable!r}")
             return build.connective(Op.AND, build.relation(Op.EQ, a, build.mul(ratio, b)), against_zero(Op.NE, ratio))
         return plain(elaborate(statement, self.context))
 

@@ -280,7 +280,7 @@ def verify(certificate: Any, statement: Term, context: Context, budget: Budget |
     """Replay a certificate, and insist that it is about this statement and asks no more than this context gives."""
     accepted = replay(certificate, budget)
     same = all(context.declarations.get(name) == item for name, item in accepted.context.declarations.items())
-    if statement.op in (Op.MAX, Op.MIN):  # the context also limits where the value may be reached
+    if statement.op in (Op.MAX, Op.MIN, Op.PROPTO):  # the context also limits how their variable may move
         same &= set(context.assumptions) <= set(accepted.context.assumptions)
         same &= all(
             item.name in accepted.context.declarations for item in context.declarations.values() if item.moments

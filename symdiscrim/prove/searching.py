@@ -50,7 +50,7 @@ class Search:
 
     def run(self) -> dict[str, Any] | None:
         extras = [self.witness] if self.witness else []
-        if self.statement.op in (Op.MAX, Op.MIN):
+        if self.statement.op in (Op.MAX, Op.MIN, Op.PROPTO):
             extras += [item.symbol for item in self.context.declarations.values() if item.moments]
         self.context = self.context.needed_by(self.statement, *self.steps, *extras)
         for partitions in self._partitions():

@@ -106,3 +106,9 @@ def test_a_ratio_must_be_free_of_its_variable():
     branch, term, _ = start(r"\exp(c) b \propto_c b")
     with pytest.raises(Rejected, match="depends on"):
         branch.problem.goal(term(r"\exp(c)"))
+
+
+def test_a_ratio_is_not_free_of_its_variable_through_an_assumption():
+    branch, term, _ = start(r"c^2 \propto_c c", "let t: real", "assume t = c")
+    with pytest.raises(Rejected, match="ties the ratio"):
+        branch.problem.goal(term("t"))
