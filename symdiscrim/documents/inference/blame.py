@@ -59,7 +59,7 @@ def second_formula(link: Link, naming: Naming, failed: list[Trial]) -> Outcome:
     if is_variant or _differs_by_a_shared_term(link, naming, trial):
         return Passed("definition", f"it replaces the formula of {where}")
     message = f"this formula for {naming.head} disagrees with that of {where}, which was taken as its definition"
-    has_drifted = trial.setting.shaky and earlier.line.section != line.section
+    has_drifted = link.inquiry.has_given_up_on(trial) or (trial.setting.shaky and earlier.line.section != line.section)
     if link.is_excused(trial) or link.standards.is_faulted(naming) or has_drifted:
         return link.undecided(message, trial)
     # Another section may have another convention, and a multiple may only have another divisor.

@@ -95,6 +95,10 @@ class Inquiry:
         """Why no reading could be tried."""
         return self.error or Unsupported(f"the formula for {self._unread_name} cannot be read")
 
+    def has_given_up_on(self, trial: Trial) -> bool:
+        """Whether a definition of this reading did not fit a fuller one, which was therefore never tried."""
+        return not self._excluded.isdisjoint(trial.namings)
+
     def planner(self, premises: Sequence[Premise] = (), figures: bool = False) -> Planner:
         planner = Planner(
             self.page, self.base, self.line, [*self.question.sides, *[item.text for item in premises]], figures

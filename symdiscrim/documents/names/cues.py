@@ -33,7 +33,7 @@ _EQUAL = r"(?<!not )(?<!not be )(?<!far from )(?<!necessarily )\b(equal|same|ide
 EQUAL_PRIORS = _cue(
     rf"({_EQUAL}|\b(flat|ignor\w+|without|no|neglect\w+))\W+(\w+\W+){{0,3}}(prior|probab|class siz|cost)"
     rf"|(prior|probabilitie)s?\W+(\w+\W+){{0,5}}({_EQUAL}|cancel|vanish|drop)|equi-?probable|\bbalanced|nearest|closest"
-    r"|equally (likely|probable|common|frequent)|midpoint|half-?way|midway|fisher"
+    r"|equally (likely|probable|common|frequent)|midpoint|half-?way|midway|fisher|for now"
     r"|maximum.likelihood (discriminant |allocation )?rule|\bML (discriminant |allocation )?rule|相等|相同|等しい|같"
 )
 EQUAL_SIZES = _cue(
@@ -49,6 +49,7 @@ UNEQUAL_PRIORS = _cue(r"\b(unequal|different|arbitrary|general) (class )?prior|p
 INTERCEPT = _cue(r"intercept|\bbias\b|offset|constant term|threshold")
 DISTANCE = _cue(r"(mahalanobis distance|hotelling\S* statistic)$")
 MIDPOINT = _cue(r"(the|their) mid-?point")
+MIXTURE = _cue(r"mixture|marginal|unconditional|total probability")
 STATISTIC = _cue(r"\b(trace|criterion|statistic)$")
 MAXIMISED = _cue(r"maximi[sz]")
 

@@ -14,7 +14,7 @@ SLOT = "#"
 Example = tuple[Name, list[Binder]]  # a member of a family, with the range of each of its indices
 
 _INDEX_LETTERS = {"i", "j", "k", "l", "\\ell", "g", "h", "c", "r", "y", OWN_CLASS, "\\iota"}
-_INTERCEPTS = {"w", "b", "a", "\\beta", "\\theta", "\\alpha", "\\omega", "c"}
+INTERCEPTS = {"w", "b", "a", "\\beta", "\\theta", "\\alpha", "\\omega", "c"}
 
 
 def slots(name: Name) -> list[str]:
@@ -51,7 +51,7 @@ def sample_of(texts: Sequence[str]) -> Sample:
         return Sample(size, total, *Counter((head.low, head.high) for head in of_classes).most_common(1)[0][0])
     numbered = re.findall(r"(\\?[A-Za-z]+)\}*_\{?(\d)", re.sub(r"\\bar\{[^_]*\}", r"\\mu", whole))
     labels = {label for letter, label in numbered if letter in ("\\mu", "m", "\\pi", "\\Sigma")} or {
-        label for letter, label in numbered if letter not in _INTERCEPTS | {"x", "X", "H", "\\lambda"}
+        label for letter, label in numbered if letter not in INTERCEPTS | {"x", "X", "H", "\\lambda"}
     }
     first, last = ("0", "1") if labels == {"0", "1"} else ("1", "2" if labels == {"1", "2"} else "K")
     return Sample(size, total, first, last)
@@ -93,7 +93,7 @@ class Families:
         letter = letter_of(name)
         if not numerals or not all(part in numerals or part.rstrip("'") in (*self.indices, SLOT) for part in parts):
             return self._pattern(name)
-        if parts[-1] == "0" and letter in _INTERCEPTS:
+        if parts[-1] == "0" and letter in INTERCEPTS:
             whole = with_slots(name, [*[SLOT] * (len(parts) - 1), "0"])
         elif ("0" in numerals and self.sample.first != "0") or (
             letter in "xXyz" and name.stem == letter and len(parts) < 2

@@ -7,17 +7,19 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-from ...notation import IllShaped, NotationError
+from ...notation import IllShaped, Name, NotationError
 from ...verdicts.slips import Slips
 from .mentions import mentions
 from .plans import Plan, Planner
 from .setting import BadDefinition, Stage
-from .vocabulary import SCALAR
+from .vocabulary import SCALAR, Shape, Vocabulary
 
 MAX_EDITS = 60
 _TRANSPOSE = r"(?:\^T|\^t|\^\\top|\^\{\\mathrm\{T\}\}|')"
 # x^T S or w^T x, or an outer product of deviations
-_COLUMNS = re.compile(rf"{_TRANSPOSE} ?(?:\\[a-z]+\{{)*(?:\\Sigma|[A-Z]|[xm]|\\mu)|(\([^()]+\))\1{_TRANSPOSE}")
+_COLUMNS = re.compile(
+    rf"{_TRANSPOSE} ?(?:\\[a-z]+\{{|\\(?:hat|bar|tilde) ?)*(?:\\Sigma|[A-Z]|[xm]|\\mu)|(\([^()]+\))\1{_TRANSPOSE}"
+)
 
 
 def mended(
@@ -48,9 +50,10 @@ def mended(
     with suppress(NotationError):
         stage = Stage(planner, Plan(), text)
         shapes = stage.usual_shapes()
-        with suppress(IllShaped):
-            stage.attempt(shapes)
-            return None
+        for other in _with_other_dimensions(vocabulary, shapes):
+            with suppress(IllShaped):
+                stage.attempt(other)
+                return None
         slips = Slips(text, Stage(planner, Plan(), text, classes=False).attempt(shapes, text="0").context)
         edits = chain(slips.transposes(), slips.moved_transposes(), slips.wrappings())
         for edited in islice(_traced(slips) if differentiates else edits, MAX_EDITS):
@@ -59,6 +62,16 @@ def mended(
                 if accept(edited) if accept else not (of_arrays and term.is_scalar):
                     return edited
     return None
+
+
+def _with_other_dimensions(vocabulary: Vocabulary, shapes: dict[Name, Shape]) -> Iterator[dict[Name, Shape]]:
+    """These shapes; and, if the number of variables is a guess, those with each stated size in its place."""
+    yield shapes
+    if not (vocabulary.stated_dimension or vocabulary.dimension_is_shown):
+        stated = {key: shape for key, shape in shapes.items() if vocabulary.evidence[key].stated}
+        for size in sorted({size for shape in stated.values() for size in shape} - {"1", vocabulary.dimension}):
+            other = {vocabulary.dimension: size}
+            yield {key: (other.get(rows, rows), other.get(cols, cols)) for key, (rows, cols) in shapes.items()} | stated
 
 
 def _traced(slips: Slips) -> Iterator[str]:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import pairwise
 
 from ...notation import Name
 from ..results import Place
@@ -24,6 +25,7 @@ _SCALARS = {
 }
 _FUNCTIONS = {"f", "g", "h", "J", "L", "Q", "F", "\\ell", "\\delta", "\\Phi", "\\sigma"}
 _MEMBERSHIP = re.compile(r"\\in ?(?:\\math(?:bb|bf|cal)\{R\}|R|\\Re)(?:\^(\w|\{[^{}]*\}))?")
+_OF_VECTORS = re.compile(r"\^T|\^\\top|(?:\\\||\\l?Vert|\|\|) ?x")  # a transpose, or a norm of x
 _DIMENSION = re.compile(
     r"\(2\\pi\)\^\{?-?(?:\\frac\{?)?([a-zA-Z])\b|\\frac\{?([a-zA-Z])\}?\{?2\}?\\log ?[({]?2\\pi"
     r"|\b([a-zA-Z]) ?\\log ?[({]?2\\pi"
@@ -62,8 +64,8 @@ class Vocabulary(Families):
             for mention in mentions(text):
                 self._count(mention)
             self._find_distances(text)
-        transposes = any("^T" in text or "^\\top" in text for text in texts)
-        self.multivariate = transposes or any(item.transposed for item in self.evidence.values()) or bool(self._bold)
+        of_vectors = any(map(_OF_VECTORS.search, texts))
+        self.multivariate = of_vectors or any(item.transposed for item in self.evidence.values()) or bool(self._bold)
         self._speaks_of_x = any(letter_of(key) in "xX" for key in self.evidence)
         self.speaks_of_priors = False
         whole = " ; ".join(texts)
@@ -71,6 +73,8 @@ class Vocabulary(Families):
         self.stated_dimension = ""
         used = Counter("".join(groups) for groups in _DIMENSION.findall(whole))
         self._dimension_is_known = bool(used.keys() - {sample.total})
+        self.dimension_is_shown = self._dimension_is_known  # by a formula, and not just by the prose
+        self._applied = Counter(use for text in texts for use in self._applications(text))
         taken = {key.stem for key, item in self.evidence.items() if item.transposed and not (key.sub or key.bold)}
         spare = [letter for letter in "pdD" if letter not in taken]
         self.dimension = next(iter([letter for letter, _ in used.most_common() if letter != sample.total] + spare), "p")
@@ -95,6 +99,21 @@ class Vocabulary(Families):
             ):
                 self.evidence[self.key(mean.name)].part = Role.MEAN
                 self.evidence[self.key(matrix.name)].part = Role.COVARIANCE
+
+    def _applications(self, text: str) -> Iterator[tuple[Name, bool]]:
+        """Each name that multiplies a point, a mean or a covariance from the left, and whether it is transposed."""
+        for first, second in pairwise(mentions(text)):
+            is_product = text[first.end : second.start].strip() in ("", "(")
+            if is_product and letter_of(second.name) in ("x", "m", "\\mu", "S", "\\Sigma"):
+                yield self.key(first.name), first.transposed
+
+    def _note_projection(self, key: Name, rows: str, cols: str) -> None:
+        """A map of a stated shape shows the number of variables better than the prose, which counts its outputs too."""
+        lead = self._applied[key, True] - self._applied[key, False]
+        size = rows if lead > 0 else cols
+        is_settled = self.stated_dimension or self.dimension_is_shown
+        if lead and rows != cols and not {rows, cols} & {"", "1"} and size not in self.counts and not is_settled:
+            self.dimension, self._dimension_is_known, self.dimension_is_shown = size, True, True
 
     def is_function(self, key: Name) -> bool:
         """Whether a bracket after an undefined name holds its arguments."""
@@ -146,7 +165,8 @@ class Vocabulary(Families):
         if rows not in ("1", "") and cols == "1" and letter_of(key) in ("x", "X", "\\mu") and not self.stated_dimension:
             self.dimension = self.stated_dimension = rows
             self._dimension_is_known = True
-        for size in {rows, cols} & set("pdD"):
+        self._note_projection(key, rows, cols)
+        for size in sorted({rows, cols} & set("pdD"), reverse=True):
             self.state_dimension(size)
         evidence.stated, evidence.place = (
             (rows or self.dimension, cols or ("q" if shape[0] != shape[1] else self.dimension)),

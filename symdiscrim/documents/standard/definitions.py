@@ -9,7 +9,7 @@ from ...notation import Name
 from ...terms import ONE, Context, Op, Term, symbols
 from ..names import cues
 from ..names.classes import OWN_CLASS, binders, case_index
-from ..names.families import slots
+from ..names.families import INTERCEPTS, slots
 from ..names.mentions import letter_of, mentions
 from ..names.page import Line, Naming
 from ..names.plans import Plan, Planner
@@ -38,13 +38,14 @@ def difference(look: Lookover, naming: Naming, line: Line, body: Term, setting: 
         return criterion or look.normal_difference(body) or _part_difference(look, naming, line, body)
     if body.shape[1] is ONE:
         return vector_difference(look, key, line, body)
-    is_number = letter_of(key) == "J" or (not key.bold and cues.STATISTIC.search(cues.description(line.sentence, "")))
+    is_named_so = not (key.bold or "eigen" in line.prose) and cues.STATISTIC.search(cues.description(line.sentence, ""))
+    is_number = letter_of(key) == "J" or is_named_so
     is_ratio = is_number and Role.COVARIANCE in map(look.role, symbols(body))
     return "this criterion is a matrix; the standard one takes its trace or determinant" if is_ratio else None
 
 
 def _part_difference(look: Lookover, naming: Naming, line: Line, body: Term) -> str | None:
-    if not naming.is_function and cues.INTERCEPT.search(line.prose):
+    if letter_of(naming.name) in INTERCEPTS and not naming.is_function and cues.INTERCEPT.search(line.prose):
         return parts.intercept_difference(body, look.role)
     if letter_of(naming.name) in ("D", "T", "d", "\\Delta") and cues.DISTANCE.search(
         cues.description(line.sentence, "")
@@ -65,10 +66,10 @@ def _unsummed_index(look: Lookover, naming: Naming, body: Term) -> str | None:
         return None if of_a_pair or not loose else loose[0]
     if own and (head.stem == POSTERIOR or letter_of(head) in "pP") and body.op is Op.DIV and "\\sum" not in naming.body:
         return loose[0] if loose and all(index.data in own for index in body.args[0].free_indices) else None
-    is_mixture = (
-        head.stem in (EVIDENCE, "f") and not own and naming.is_function and Role.PRIOR in roles and body.op is Op.MUL
+    is_mixture = head.stem == EVIDENCE or (
+        naming.is_function and naming.line and cues.MIXTURE.search(naming.line.prose)
     )
-    if is_mixture and len(loose) == 1:
+    if is_mixture and not own and Role.PRIOR in roles and body.op is Op.MUL and len(loose) == 1:
         return loose[0]
     is_average = naming.squared or naming.body.startswith(("\\frac1", "\\frac{1}"))
     if is_average and not naming.is_function and not re.search(r"\\sum(?!_)|\\cdots", naming.body):

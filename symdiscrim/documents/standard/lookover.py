@@ -101,10 +101,10 @@ class Lookover:
 
     @cached_property
     def _first_prior(self) -> Line | None:
-        """The first formula that works with a prior."""
+        """The first formula that works with a prior, or names one while the prose says that they differ."""
         for line in self.page.lines:
             names = [item.name for side in line.sides for item in mentions(side.text) if item.name != Name("\\pi")]
-            if len(names) > 2 and Role.PRIOR in map(self.role_of, names):
+            if (len(names) > 2 or cues.UNEQUAL_PRIORS.search(line.prose)) and Role.PRIOR in map(self.role_of, names):
                 return line
         return None
 
@@ -112,10 +112,7 @@ class Lookover:
         """A warning if a boundary leaves out the priors that the page has been using."""
         form, first = normal_forms.normal_form(expand(term), self.role), self._first_prior
         complete = len(form.slopes) == 2 and form.offsets and not (form.priors or form.has_unknowns or form.is_foreign)
-        if not complete or self.takes_priors_as_equal(line):
+        if not complete or not first or first.position >= line.position or self.takes_priors_as_equal(line):
             return None
-        if not first or first.position >= line.position:
-            said = cues.UNEQUAL_PRIORS.search(line.sentence)
-            return "the priors are left out; this is the boundary only if they are equal" if said else None
         where = self.page.place(first).cited(self.page.place(line, link))
         return f"the priors of {where} are left out; this is the boundary only if they are equal"

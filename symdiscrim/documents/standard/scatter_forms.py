@@ -51,7 +51,9 @@ def _merged_cross_term(body: Term, roles: Roles) -> str | None:
 
 
 def pencil_difference(term: Term, roles: Roles, is_between: IsBetween) -> str | None:
-    """W B as a whole, under a trace, or times a direction, where the standard formula has W^{-1} B."""
+    """W B under a trace or times a vector, where the standard formula has W^{-1} B."""
+    if term.shape[1] is not ONE:
+        return None
     for word in (monomial.word for monomial in expand(term.args[0] if term.op is Op.TRACE else term)):
         found = [roles(item.term) if item.term.op is Op.SYMBOL and not item.inverted else None for item in word]
         if found[:2] == [Role.COVARIANCE] * 2 and found[2:] in ([], [Role.DIRECTION], [Role.OTHER]):
