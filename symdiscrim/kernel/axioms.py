@@ -212,6 +212,12 @@ def tangent_strict(a: Term) -> Instance:
     return [nonzero(sub(a, ONE)), positive(sub(sub(a, ONE), log(a)))]
 
 
+@axiom(whole=True)
+def whole_number(a: Term) -> Instance:
+    """A whole number above 0 is at least 1."""
+    return [positive(a), nonneg(sub(a, ONE))]
+
+
 @axiom()
 def add_nonneg(a: Term, b: Term) -> Instance:
     """If A ⪰ 0 and B ⪰ 0, then A + B ⪰ 0."""

@@ -200,6 +200,8 @@ class Prover:
         elif statement.op in STATES and statement.args[0] is not statement.args[1]:
             self.add(step := self.known(statement, *needs), solve=True)
             self.assumed += [step] if step.states == NIL else []
+            if step.strict and step.form.shape == SCALAR and self.algebra.is_whole(step.form.scalar):
+                self.add(self.axiom("whole_number", self.term(step.form), needs=[step]))
 
     def suppose(self, statement: Term, *needs: Step | None) -> None:
         """Take up a statement that holds in this branch only."""

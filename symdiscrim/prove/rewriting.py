@@ -153,7 +153,9 @@ def atom_rule(prover: Prover, atom: Term) -> AtomRule | None:
 
 def inside(prover: Prover, item: Term) -> Step | None:
     """The step "item − value = 0", if something inside a letter or atom reduces."""
-    if item.op in (Op.SYMBOL, Op.INDEX, Op.PI, Op.ONES, Op.UNIT, Op.BLOCK) or ("inside", item) in prover.busy:
+    if item.op is Op.SYMBOL and (item.free_indices.isdisjoint(prover.atoms) or any(x.free_indices for x in item.shape)):
+        return None
+    if item.op in (Op.INDEX, Op.PI, Op.ONES, Op.UNIT, Op.BLOCK) or ("inside", item) in prover.busy:
         return None
     if ("inside", item) not in prover.cache:
         prover.busy.add(("inside", item))

@@ -100,7 +100,7 @@ def commute(prover: Prover, residue: Form) -> None:
     """From AX = XB to the same for the roots of A and B."""
     algebra = prover.algebra
     letters = [item for item in equations.all_items(prover, residue) if not item.is_scalar]
-    found = [item for item in prover.seen if is_root(item) and not item.is_scalar]
+    found = [item for item in prover.seen if is_root(item) and item.args[1].data.denominator == 2]
     for left, letter, right in product(found, letters + [algebra.flipped[x] for x in letters], found):
         if (left.shape[0], right.shape[0]) != letter.shape or letter in (left, right):
             continue

@@ -150,6 +150,9 @@ class Search:
         for lemma in self.lemmas:
             with prover.limit(10_000):
                 matching.offer(prover, lemma, goal)
+        for index, (low, high) in prover.branch.knowledge.bounds.items():
+            if index in goal.free_indices and (prover.algebra.value(high) - prover.algebra.value(low)).value == 1:
+                prover.wishes.insert(0, build.relation(Op.GT, index, low))  # each of two classes in turn
         if step := _stage(prover, goal, 12_000, depth=2, splits=1):
             return step
         with prover.limit(10_000):

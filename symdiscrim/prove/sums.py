@@ -152,7 +152,7 @@ def _bodies(prover: Prover, goal: Form, index: Term) -> Iterator[Form]:
         yield plain.plus(
             rest.scaled(UNITY / (prover.algebra.value(span.high) - prover.algebra.value(span.low) + UNITY))
         )
-    for rule in prover.atoms.values():  # such as Σπ = 1, with which a constant is spread over the terms
+    for rule in list(prover.atoms.values()):  # such as Σπ = 1, with which a constant is spread over the terms
         if rule.degree == 1 and span[1:] in spans(prover, rule.step.form) and rule.value.value:
             weight = variation(prover, rule.step.form, index, False).scalar / rule.value
             yield plain.plus(rest.scaled(weight))
