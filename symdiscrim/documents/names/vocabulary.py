@@ -13,7 +13,7 @@ from ...notation import Name
 from ..results import Place
 from . import probabilities
 from .classes import Sample
-from .families import SLOT, Families, slots
+from .families import SLOT, Families, slots, with_slots
 from .mentions import Mention, letter_of, lone, mentions
 
 Shape = tuple[str, str]
@@ -142,14 +142,17 @@ class Vocabulary(Families):
             evidence.words += " " + words if len(evidence.words) < 400 else ""
 
     def state(self, text: str, place: Place) -> None:
-        """Take note of each `x, y \\in \\mathbb{R}^p` in a formula."""
+        """Take note of each `x, y \\in \\mathbb{R}^p` or `x_1, \\dots, x_n \\in \\mathbb{R}^p` in a formula."""
         for match in _MEMBERSHIP.finditer(text):
             sizes = [size.strip() for size in (match[1] or "1").strip("{}").split("\\times")]
             end = match.start()
             for mention in reversed(mentions(text)):
                 if mention.end == end and len(sizes) < 3:
                     self.state_shape(mention.name, (sizes[0], [*sizes, "1"][1]), place)
-                    end = mention.start - 1 if text[: mention.start].endswith(",") else -1
+                    listed = re.search(r",(?:\\cdots ?,?)?$", text[: mention.start])
+                    end = listed.start() if listed else -1
+                    if listed and listed[0] != "," and match[1] and len(slots(mention.name)) == 1:
+                        self.state_shape(with_slots(mention.name, [SLOT]), (sizes[0], [*sizes, "1"][1]), place)
 
     def state_dimension(self, letter: str) -> None:
         """The first count of variables that the page names. Later ones are often of a subspace."""
