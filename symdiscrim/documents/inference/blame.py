@@ -58,6 +58,9 @@ def second_formula(link: Link, naming: Naming, failed: list[Trial]) -> Outcome:
     is_variant = cues.VARIANT.search(line.prose) or (left != right and cues.SPECIAL_CASE.search(line.sentence))
     if is_variant or _differs_by_a_shared_term(link, naming, trial):
         return Passed("definition", f"it replaces the formula of {where}")
+    strongest = link.inquiry.attempt(failed[-1].stage.planner, failed[-1].setting.plan, strongest=True)
+    if strongest and strongest.holds:
+        return link.undecided(_holds_if(link.inquiry, failed[-1], strongest), failed[-1])
     message = f"this formula for {naming.head} disagrees with that of {where}, which was taken as its definition"
     has_drifted = link.inquiry.has_given_up_on(trial) or (trial.setting.shaky and earlier.line.section != line.section)
     if link.is_excused(trial) or link.standards.is_faulted(naming) or has_drifted:

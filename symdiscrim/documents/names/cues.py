@@ -13,6 +13,7 @@ CONDITION = _cue(
     r"\b(if|iff|when|whenever|unless|provided|suppos\w+|assum\w+|subject to|s\.t|such that|constrain\w*|requir\w+"
     r"|setting|equat(e|ing)|solv\w+|satisf\w+|boundar\w+|hypothes\w+|assign\w*|classif(y|ies|ied)|allocat\w+|decide"
     r"|predict|choose|to zero|stationar\w+|conditions?|normali[sz]\w+|rule|at which|for which|vanish\w*|impos\w+"
+    r"|optimum|extremum|at (the|a|an) (maxim|minim|solution|optim)\w*"
     r"|wenn|falls|si|если|пусть)\b|如果|若|假设|令|当|边界|なら|とき|仮定|境界|경우|가정|경계"
 )
 SPECIAL_CASE = _cue(
@@ -40,6 +41,7 @@ EQUAL_SIZES = _cue(
     r"\b(equal|same)\W+(\w+\W+){0,2}(size|number|weight|prior)|balanced|unweighted|(mean|average) of the"
 )
 UNIT_LENGTH = _cue(r"unit (length|norm|vector)|orthonormal|normali[sz]ed|centred|centered|zero.mean|whiten|spher")
+ROW_VECTORS = _cue(r"\brow\W+vectors|Zeilenvektor|行向量|行ベクトル|행 ?벡터")
 CONSTANT = _cue(r"constant|independent of|not depend|free of")
 INDICATOR = _cue(r"indicator|one-hot|1-of-|dummy|one-of-")
 DIMENSION = _cue(r"[- ]*(dimension|variate|vector\b|(\w+ )?(features|measurements|variables|predictors|attributes))")

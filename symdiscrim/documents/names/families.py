@@ -57,11 +57,32 @@ def sample_of(texts: Sequence[str]) -> Sample:
     return Sample(size, total, first, last)
 
 
+def unlike_their_twins(definitions: Sequence[tuple[Name, str]], chains: Sequence[Sequence[str]]) -> list[Name]:
+    """The plain names that do not mean their bold twins.
+
+    One is defined by its twin; or the two are defined from different names, and a formula uses both.
+    """
+
+    def stems(text: str) -> set[str]:
+        return {mention.name.stem for mention in mentions(text)}
+
+    def weights(stem: str, sides: Sequence[str]) -> set[bool]:
+        return {mention.name.bold for side in sides for mention in mentions(side) if mention.name.stem == stem}
+
+    found = []
+    for name, body in definitions:
+        twins = [stems(text) for other, text in definitions if not name.bold and other == name._replace(bold=True)]
+        differs = twins and stems(body) not in twins and any(len(weights(name.stem, sides)) > 1 for sides in chains)
+        if differs or (not name.bold and True in weights(name.stem, [body])):
+            found.append(name)
+    return found
+
+
 class Families:
     """A key is a name with # for each index, in the weight that the page mostly gives it."""
 
     def __init__(self, texts: Sequence[str], sample: Sample, distinct: Iterable[Name]) -> None:
-        """`distinct` are plain names that are defined by their bold twins, and so are not the same."""
+        """`distinct` are plain names that do not mean their bold twins."""
         self.sample = sample
         heads = [head for text in texts for head in binders(text)]
         bound = {head.index for head in heads}

@@ -15,7 +15,7 @@ from ..reading.extract import ContextLine
 from ..reading.reader import Document, Passage
 from ..results import Place
 from . import cues
-from .families import sample_of
+from .families import sample_of, unlike_their_twins
 from .habits import captioned, with_exp, with_lowered_indices
 from .mentions import Mention, lone, mentions, split_outside, tidy
 from .probabilities import LABEL, PRIOR, Probabilities, is_probability
@@ -184,15 +184,12 @@ class Page:
         texts = [[sample.reduce(text, weights) for text in sides] for sides in texts]
         heads = [(head, sides) for sides in texts if len(sides) > 1 and (head := lone(sides[0]))]
         named = {head.name for head, _ in heads}
-        distinct = [
-            head.name
-            for head, sides in heads
-            if not head.name.bold and any(m.name.bold and m.name.stem == head.name.stem for m in mentions(sides[1]))
-        ]
+        distinct = unlike_their_twins([(head.name, sides[1]) for head, sides in heads], texts)
         for line, sides in zip(self.lines, texts, strict=True):
             line.sides = [_without_constant(text, named, line) for text in sides]
         self.vocabulary = Vocabulary([side.text for line in self.lines for side in line.sides], sample, distinct)
         self.vocabulary.speaks_of_priors = any(cues.PRIORS.search(line.gap + line.prose) for line in self.lines)
+        self.vocabulary.speaks_of_rows = any(cues.ROW_VECTORS.search(line.gap + line.prose) for line in self.lines)
         for line in self.lines:
             self._survey(line)
         for find in (self._leading_names, self._trailing_name, self._captions):
@@ -243,6 +240,7 @@ class Page:
             before, after = self.lines[line.position - 1], self.lines[(line.position + 1) % len(self.lines)]
             if re.fullmatch(r"\s*(is|be) (an?|the) *", line.gap) and before.sides[0].name and not before.chain.signs:
                 vocabulary.state_shape(before.sides[0].name.name, (size[1], size[2]), place)
+                vocabulary.describe(before.sides[0].text, cues.description("", f" is {formula.after}"), place)
             elif re.fullmatch(r"[\w\s-]{0,30}(matrix|vector) *", after.gap) and after.sides[0].name:
                 vocabulary.state_shape(after.sides[0].name.name, (size[1], size[2]), place)
 

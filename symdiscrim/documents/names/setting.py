@@ -289,6 +289,8 @@ class Stage:
                 if isinstance(error, IllShaped):
                     scalars = one_dimension and shapes is usual and self._may_be_one_dimensional()
                     queue += [dict.fromkeys(shapes, SCALAR)] if scalars else []
+                    if shapes is usual and self.vocabulary.speaks_of_rows:
+                        queue.append({key: shape[::-1] if shape[1] == "1" else shape for key, shape in usual.items()})
                     queue += [other for other in self._others(shapes, usual, error) if other not in queue]
         raise first_error or Unsupported("the shapes of its names cannot be told")
 

@@ -67,7 +67,7 @@ class Vocabulary(Families):
         of_vectors = any(map(_OF_VECTORS.search, texts))
         self.multivariate = of_vectors or any(item.transposed for item in self.evidence.values()) or bool(self._bold)
         self._speaks_of_x = any(letter_of(key) in "xX" for key in self.evidence)
-        self.speaks_of_priors = False
+        self.speaks_of_priors = self.speaks_of_rows = False
         whole = " ; ".join(texts)
         self._design = bool(re.search(r"X\}?(\^T|\^\\top|\^\\mathrm\{T\}|') ?(\\mathbf\{)?[XHy]", whole))
         self.stated_dimension = ""
