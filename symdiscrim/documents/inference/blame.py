@@ -65,6 +65,8 @@ def second_formula(link: Link, naming: Naming, failed: list[Trial]) -> Outcome:
     has_drifted = link.inquiry.has_given_up_on(trial) or (trial.setting.shaky and earlier.line.section != line.section)
     if link.is_excused(trial) or link.standards.is_faulted(naming) or has_drifted:
         return link.undecided(message, trial)
+    if earlier.line.section == line.section and (lost := _lost_priors(link, failed)):
+        return lost
     # Another section may have another convention, and a multiple may only have another divisor.
     is_plain = left == right and earlier.line.section == line.section and not _is_multiple(link.inquiry, trial)
     is_slip = is_plain or any(map(link.inquiry.near_miss, [trial] if trial is failed[-1] else [trial, failed[-1]]))
@@ -106,9 +108,8 @@ def failure(link: Link, failed: list[Trial]) -> Outcome:
         ) and not link.is_excused(trial):
             return _alarm(link, trial, repair)
     if link.question.sign == "=" and not link.bare:
-        lost = next(filter(likeness.differs_by_priors, failed), None)
-        if lost and not imposed and not link.standards.look.takes_priors_as_equal(link.line):
-            return link.clash("the priors are on one side only; it holds only if they are equal", lost)
+        if not imposed and (lost := _lost_priors(link, failed)):
+            return lost
         if sets_derivative_to_zero([side.text for side in link.line.sides]) and _is_multiple(inquiry, shown):
             return link.undecided("it holds only up to a factor, which is enough to set it to zero", shown)
         if likeness.drops_shared_terms(shown):
@@ -118,6 +119,13 @@ def failure(link: Link, failed: list[Trial]) -> Outcome:
         return _alarm(link, shown)
     evident = familiar and not cues.UNIT_LENGTH.search(link.line.prose) and _is_asserted(link, shown)
     return _alarm(link, shown) if evident else _no_alarm(link, shown)
+
+
+def _lost_priors(link: Link, failed: list[Trial]) -> Outcome | None:
+    trial = next(filter(likeness.differs_by_priors, failed), None)
+    if not trial or link.standards.look.takes_priors_as_equal(link.line):
+        return None
+    return link.clash("the priors are on one side only; it holds only if they are equal", trial)
 
 
 def _is_multiple(inquiry: Inquiry, trial: Trial) -> bool:

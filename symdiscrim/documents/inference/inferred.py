@@ -111,7 +111,7 @@ def _claim(link: Link, renames: Naming | None = None) -> Outcome:
         return Passed("definition") if defines and isinstance(outcome, Passed) else outcome
     may_follow = not imposed or link.line.chain.arrow or link.follows_a_condition or link.is_rearrangement
     if trial := (link.derived() if may_follow else None) or (None if imposed else inquiry.first(planner, rivals=True)):
-        special = [(premise.line, premise.link) for premise in trial.premises if premise.is_special_case]
+        special = [(premise.line, premise.link) for premise in trial.premises if premise.is_special_case or renames]
         if special and not own[0].verdict and inquiry.near_miss(own[0]):
             return link.undecided(f"it holds only in the special case of {link.cite(*special)}", trial)
         return link.accepted(trial)

@@ -35,13 +35,15 @@ EQUAL_PRIORS = _cue(
     rf"({_EQUAL}|\b(flat|ignor\w+|without|no|neglect\w+))\W+(\w+\W+){{0,3}}(prior|probab|class siz|cost)"
     rf"|(prior|probabilitie)s?\W+(\w+\W+){{0,5}}({_EQUAL}|cancel|vanish|drop)|equi-?probable|\bbalanced|nearest|closest"
     r"|equally (likely|probable|common|frequent)|midpoint|half-?way|midway|fisher|for now"
-    r"|maximum.likelihood (discriminant |allocation )?rule|\bML (discriminant |allocation )?rule|相等|相同|等しい|같"
+    r"|maximum.likelihood (discriminant |allocation )?rule|\bML (discriminant |allocation )?rule"
+    r"|[ée]gal|igual|gleich|равн|相等|相同|等しい|같"
 )
 EQUAL_SIZES = _cue(
     r"\b(equal|same)\W+(\w+\W+){0,2}(size|number|weight|prior)|balanced|unweighted|(mean|average) of the"
 )
 UNIT_LENGTH = _cue(r"unit (length|norm|vector)|orthonormal|normali[sz]ed|centred|centered|zero.mean|whiten|spher")
 ROW_VECTORS = _cue(r"\brow\W+vectors|Zeilenvektor|行向量|行ベクトル|행 ?벡터")
+COVARIANCE = _cue(r"[ck]ovari[aâ]n|scatter|dispersi|sums? of squares|streu|ковариац|协方差|散度矩阵|共分散|공분산")
 CONSTANT = _cue(r"constant|independent of|not depend|free of")
 INDICATOR = _cue(r"indicator|one-hot|1-of-|dummy|one-of-")
 DIMENSION = _cue(r"[- ]*(dimension|variate|vector\b|(\w+ )?(features|measurements|variables|predictors|attributes))")

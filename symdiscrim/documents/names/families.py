@@ -38,6 +38,7 @@ def sample_of(texts: Sequence[str]) -> Sample:
     whole = " ; ".join(texts)
     sizes = Counter(re.findall(r"(?<![\\A-Za-z])(?<!mathbf\{)([nN])_(?:[kcgjil\d]|\\ell)", whole))
     sizes = sizes or Counter(re.findall(r"\\frac\{?1\}?\{([mlM])_[kcgjil\d]\}", whole))
+    sizes = sizes or Counter(re.findall(r"=1\}\^\{([a-zM])_[kcgjil]\}", whole))
     size = sizes.most_common(1)[0][0] if sizes else "n"
     limited = [head for text in texts for head in binders(text) if head.low and re.fullmatch(r"\w", head.high)]
     of_classes = [

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from ...notation import Name
 from ..results import Place
-from . import probabilities
+from . import cues, probabilities
 from .classes import Sample
 from .families import SLOT, Families, slots, with_slots
 from .mentions import Mention, letter_of, lone, mentions
@@ -258,11 +258,7 @@ class Vocabulary(Families):
             return Role.OTHER
         usual = letter in ("S", "\\Sigma") or (letter in "WC" and evidence.inverted)
         usual |= letter in "BT" and self.evidence[self.key(Name("W"))].inverted
-        return (
-            Role.COVARIANCE
-            if usual or re.search("covariance|scatter|dispersion|sums? of squares", words)
-            else Role.OTHER
-        )
+        return Role.COVARIANCE if usual or cues.COVARIANCE.search(words) else Role.OTHER
 
     def is_between(self, key: Name) -> bool:
         label = "".join(key.sub).lower()
