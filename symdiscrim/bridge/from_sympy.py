@@ -112,8 +112,10 @@ class _Reader(Converter):
 
 
 def _expression(value: Any) -> Any:
-    if isinstance(value, int | float | Fraction | sympy.MatrixBase) and not isinstance(value, bool):
-        return sympy.sympify(value, strict=True)
+    if isinstance(value, sympy.MatrixBase):
+        return value.as_immutable()
+    if isinstance(value, int | float | Fraction) and not isinstance(value, bool):
+        return sympy.Float(value) if isinstance(value, float) else sympy.Rational(value)
     if not isinstance(value, sympy.Expr):
         raise Unconvertible(f"each side is a SymPy expression or a number, not a {type(value).__name__}")
     return value

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
+from ...prove.forms import base_letter
 from ...terms import SCALAR, Context, Kind, Op, Term, build, rewrite, symbols
 from .monomials import Monomial, Word, as_term, letters, product
 from .rewriting import Algebra, Move
@@ -40,10 +41,6 @@ def _moments(vector: Term, context: Context) -> list[Term]:
     return context.declarations[vector.data].moments_at(vector)
 
 
-def _vector(letter: Term) -> Term:
-    return letter.args[0] if letter.op is Op.TRANSPOSE else letter
-
-
 def _forms(term: Term, context: Context) -> list[_Form | None]:
     def varies(item: Term) -> bool:
         return any(_is_random(symbol, context) for symbol in symbols(item))
@@ -54,7 +51,7 @@ def _forms(term: Term, context: Context) -> list[_Form | None]:
             return None
         word = letters(inner[0][0]) if inner else part.word
         places = [place for place, letter in enumerate(word) if varies(letter)]
-        if not all(_is_random(_vector(word[place]), context) for place in places):
+        if not all(_is_random(base_letter(word[place]), context) for place in places):
             return None
         constant = Monomial(part.coefficient, tuple(item for item in part.scalars if item not in inner))
         return _Form(as_term([constant], SCALAR), word, places)
@@ -77,7 +74,7 @@ def _covariance(a: _Form, b: _Form, context: Context) -> Term | None:
 def _spread(form: _Form, context: Context) -> Term | None:
     """What the mean of a quadratic form has beyond its value at the means."""
     word, (start, end) = form.word, form.places[:2]
-    middle = _between(_vector(word[end]), _vector(word[start]), context)
+    middle = _between(base_letter(word[end]), base_letter(word[start]), context)
     if form.places == [start, start + 1] and word[end].op is Op.TRANSPOSE:
         return build.mul(form.constant, product((*word[:start], build.transpose(middle), *word[end + 1 :])))
     if form.places == [0, len(word) - 1] and word[0].op is Op.TRANSPOSE:
