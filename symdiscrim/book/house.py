@@ -108,7 +108,7 @@ class Printer:
 
     def style_for(self, *statements: Term) -> Style:
         """I and 0 show their sizes only where the statements would not read back without them."""
-        sized = [item for item in statements if any(part.op in _SIZED for part in item.walk())]
+        sized = [item for item in statements if item.has(*_SIZED)]
         with suppress(NotationError):
             if all(read(to_latex(item, Style(sizes=False)), self.context).term is item for item in sized):
                 return replace(self.style, sizes=False)

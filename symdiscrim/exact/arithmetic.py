@@ -71,15 +71,15 @@ def whole(a: Value) -> int:
 
 def bounded(a: Value) -> Value:
     """The value, as a ball if its digits have grown too long to keep the next operation quick."""
-    if isinstance(a, fmpq_mat):
+    if type(a) is fmpq_mat:
         return a if sum(map(fmpq.height_bits, a.entries())) <= MAX_BITS else arb_mat(a)
-    return arb(a) if isinstance(a, fmpq) and a.height_bits() > MAX_BITS else a
+    return arb(a) if type(a) is fmpq and a.height_bits() > MAX_BITS else a
 
 
 def times(a: Value, b: Value) -> Value:
-    if isinstance(a, arb) and isinstance(b, fmpq_mat):
+    if type(a) is arb and type(b) is fmpq_mat:
         b = arb_mat(b)
-    elif isinstance(b, arb) and isinstance(a, fmpq_mat):
+    elif type(b) is arb and type(a) is fmpq_mat:
         a = arb_mat(a)
     return bounded(a * b)
 

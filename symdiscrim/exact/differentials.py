@@ -22,7 +22,7 @@ def moves_a_distribution(variable: Term, body: Term, context: Context) -> bool:
     declared = [context.declarations[name] for name in names(body) if name in context.declarations]
     if any(variable.data in names(moment) for item in declared for moment in item.moments):
         return True
-    return context.kind(variable) is Kind.RANDOM and any(item.op in (Op.EXPECT, Op.COV) for item in body.walk())
+    return context.kind(variable) is Kind.RANDOM and body.has(Op.EXPECT, Op.COV)
 
 
 @lru_cache(maxsize=1 << 12)

@@ -61,6 +61,7 @@ class Evaluator:
     def __init__(self, point: Point, context: Context, budget: Budget) -> None:
         self.point, self.context, self.budget = point, context, budget
         self.memo: dict[Any, Value] = {}
+        self.wholes: dict[Term, int] = {}
         self.parent: Evaluator | None = None  # it has the same values, but for the `changed` names
         self.changed: frozenset[str] = frozenset()
         self.averager: Evaluator | None = None  # the evaluator of which this is one outcome
@@ -109,7 +110,12 @@ class Evaluator:
         return found
 
     def whole(self, term: Term, indices: Indices) -> int:
-        return ar.whole(self.value(term, indices))
+        found = indices.get(term) or self.wholes.get(term)
+        if found is None:
+            found = ar.whole(self.value(term, indices))
+            if not term.free_indices:
+                self.wholes[term] = found
+        return found
 
     def shape(self, term: Term, indices: Indices) -> tuple[int, int]:
         rows, cols = self.whole(term.shape[0], indices), self.whole(term.shape[1], indices)
@@ -143,7 +149,7 @@ class Evaluator:
         raise Unknown("an index has no range")
 
     def _symbol(self, term: Term, indices: Indices) -> Value:
-        found = self.values.get(self.member(term, indices))
+        found = self.values.get(self.member(term, indices) if len(term.args) > 2 else (term.data, ()))
         if found is None:
             raise Undefined
         return found
@@ -184,13 +190,14 @@ class Evaluator:
 
     def _over_range(self, term: Term, indices: Indices) -> Value:
         bound, low, high, body = term.args
-        rows, cols = self.shape(term, indices)
-        total = fmpq_mat(rows, cols) if term.op is Op.SUM else ar.identity(rows)
-        total = total[0, 0] if term.is_scalar else total
+        total, adds = None, term.op is Op.SUM
         for number in self.span(low, high, indices):
             self.budget.spend()
             item = self.value(body, {**indices, bound: number})
-            total = ar.bounded(total + item) if term.op is Op.SUM else ar.times(total, item)
+            total = item if total is None else ar.bounded(total + item) if adds else ar.times(total, item)
+        if total is None:
+            rows, cols = self.shape(term, indices)
+            return fmpq_mat(rows, cols) if adds else ar.identity(rows)
         return total
 
     def _moment(self, term: Term, indices: Indices) -> Value:

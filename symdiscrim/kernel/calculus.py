@@ -12,6 +12,7 @@ from ..terms.build import add, div, mul, neg, sub, trace, transpose
 from .words import Rejected, delta
 
 _HALF = build.number(Fraction(1, 2))
+_WRITTEN_OUT = (Op.NAMED, Op.NORM, Op.POWER, Op.DERIVATIVE, Op.EXPECT, Op.COV)
 MAX_PRODUCTS = 2000
 
 
@@ -39,7 +40,7 @@ def elaborate(term: Term, context: Context) -> Term:
                 return sub(_expectation(mul(a, transpose(b)), context), means)
         return item
 
-    return rewrite(term, change)
+    return rewrite(term, change, _WRITTEN_OUT)
 
 
 def _same(a: Term, b: Term) -> Term:

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from fractions import Fraction
+from functools import lru_cache
+from math import prod
 
 from flint import fmpq
 
@@ -14,7 +16,14 @@ from .polynomials import Poly, factors, powers
 Monomial = tuple[tuple[Term, int], ...]
 MAX_ATOMS = 2000
 MAX_BITS = 10_000
+_ONE = Fraction(1)
 _UNITY = Poly.constant(1)
+
+
+def _lowest_terms(num: Poly, den: Poly) -> tuple[Poly, Poly]:
+    common = num.gcd(den).scaled(den.lead)
+    num, den = (num, den) if common.is_one() else (num // common, den // common)
+    return num, _UNITY if den.is_one() else den
 
 
 class Ratio:
@@ -24,9 +33,8 @@ class Ratio:
 
     def __init__(self, num: Poly, den: Poly = _UNITY) -> None:
         if den is not _UNITY:
-            common = num.gcd(den).scaled(den.lead)
-            num, den = (num // common, den // common) if not common.is_one() else (num, den)
-        self.num, self.den = num, _UNITY if den is _UNITY or den.is_one() else den
+            num, den = _lowest_terms(num, den)
+        self.num, self.den = num, den
 
     def __bool__(self) -> bool:
         return bool(self.num.terms)
@@ -41,6 +49,8 @@ class Ratio:
         return self.scaled(-1)
 
     def scaled(self, factor: int | fmpq) -> Ratio:
+        if factor == 1:
+            return self
         result = Ratio(self.num.scaled(factor))
         result.den = self.den if factor else _UNITY
         return result
@@ -54,19 +64,26 @@ class Ratio:
         return self + -other
 
     def __mul__(self, other: Ratio) -> Ratio:
+        if self is UNITY or other is UNITY:
+            return other if self is UNITY else self
         for a, b in ((self, other), (other, self)):
             if a.den is _UNITY and a.num.is_constant():
-                return b if a is UNITY else b.scaled(a.num.lead)
-        return Ratio(self.num * other.num, self.den * other.den if other.den is not _UNITY else self.den)
+                return b.scaled(a.num.lead)
+        den = other.den if self.den is _UNITY else self.den if other.den is _UNITY else self.den * other.den
+        return Ratio(self.num * other.num, den)
 
     def __truediv__(self, other: Ratio) -> Ratio:
         if not other:
             raise ZeroDivisionError
+        if other.den is _UNITY and other.num.is_constant():
+            return self if other.num.lead == 1 else self.scaled(1 / other.num.lead)
         return self * Ratio(other.den, other.num)
 
     def __pow__(self, exponent: int) -> Ratio:
         if exponent < 0:
             return UNITY / self**-exponent
+        if exponent == 1:
+            return self
         bits = max([c.height_bits() for c in self.num.terms.values()], default=0)
         if exponent * (bits + 50 * (self.num.degree + self.den.degree)) > MAX_BITS:
             raise OutOfBudget("a power is too large")
@@ -91,9 +108,10 @@ class Ratio:
 
 
 def _fraction(number: fmpq) -> Fraction:
-    return Fraction(int(number.p), int(number.q))
+    return _ONE if number == 1 else Fraction(int(number.p), int(number.q))
 
 
+@lru_cache(maxsize=256)
 def constant(value: int | Fraction) -> Ratio:
     return Ratio(Poly.constant(fmpq(value.numerator, value.denominator)))
 
@@ -131,10 +149,8 @@ class Field:
         return self._monomials[poly]
 
     def product(self, monomial: Iterable[tuple[Term, int]]) -> Ratio:
-        poly = _UNITY
-        for atom, exponent in monomial:
-            poly *= Poly.variable(self.position[atom], exponent)
-        return Ratio(poly)
+        variables = [Poly.variable(self.position[atom], exponent) for atom, exponent in monomial]
+        return Ratio(prod(variables[1:], start=variables[0])) if variables else UNITY
 
     def derivative(self, poly: Poly, atom: Term) -> Poly:
         return poly.derivative(self.position[atom])
@@ -155,18 +171,21 @@ class Field:
 
     def lone(self, poly: Poly) -> Term | None:
         """The atom that this polynomial is, if it is one."""
-        single = powers(next(iter(poly.terms))) if len(poly) == 1 and poly.lead == 1 else ()
+        single = powers(next(iter(poly.terms))) if len(poly.terms) == 1 and poly.lead == 1 else ()
         return self._atoms[single[0][0]] if len(single) == 1 and single[0][1] == 1 else None
 
     def factors(self, poly: Poly) -> list[tuple[Poly, int]]:
-        if len(poly) > 1 and poly not in self._factored:
+        if poly.is_constant():
+            return []
+        if len(poly.terms) > 1 and poly not in self._factored:
             self._factored.add(poly)
             self.budget.spend(len(poly) * poly.degree)
         return list(factors(poly))
 
     def all_factors(self, ratio: Ratio) -> list[tuple[Poly, int]]:
         """Those of the denominator have negative multiplicities."""
-        return self.factors(ratio.num) + [(f, -k) for f, k in self.factors(ratio.den)]
+        above = self.factors(ratio.num)
+        return above if ratio.den is _UNITY else above + [(f, -k) for f, k in self.factors(ratio.den)]
 
     def _written(self, poly: Poly) -> Term:
         parts = []

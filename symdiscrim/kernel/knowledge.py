@@ -54,7 +54,10 @@ class Knowledge:
         return self._below[ranges] if ranges else self
 
     def difference(self, relation: Term) -> Form:
-        return self.algebra.normal(relation.args[0]).minus(self.algebra.normal(relation.args[1]))
+        algebra = self.algebra
+        if relation not in algebra.differences:
+            algebra.differences[relation] = algebra.normal(relation.args[0]).minus(algebra.normal(relation.args[1]))
+        return algebra.differences[relation]
 
     def _zero_key(self, form: Form) -> Hashable:
         first = form.terms[min(form.terms, key=self.algebra.order)]
@@ -122,6 +125,8 @@ class Knowledge:
             return self._power_defined(*statement.args[0].args)
         wanted = STATES[relation.op] if relation is statement else ANY & ~STATES[relation.op]
         form = self.difference(relation)
+        if not self.algebra.intrinsic.of_form(form) & ~wanted:
+            return True
         return (bool(wanted & NIL) and self.is_zero(form)) or not self.states(form) & ~wanted
 
     def _power_defined(self, base: Term, exponent: Term) -> bool:
@@ -164,10 +169,10 @@ class Knowledge:
         """The first condition of the term's being defined that is not evident."""
         if not term.free_indices <= self.indices:
             raise Rejected("an index is used outside its scope")
-        found = conditions(term, self.algebra.context, self.indices, self._checked)
-        return next(
-            ((ranges, condition) for ranges, condition in found if not self.under(ranges).holds(condition)), None
-        )
+        for ranges, condition in conditions(term, self.algebra.context, self.indices, self._checked):
+            if not self.under(ranges).holds(condition):
+                return ranges, condition
+        return None
 
     def contradictory(self) -> bool:
         return self.absurd or any(self.holds(negate(statement)) for statement in list(self.others))

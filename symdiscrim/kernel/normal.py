@@ -22,6 +22,7 @@ class Algebra(Words):
         super().__init__(context, budget)
         self.partitions = partitions
         self.cores: dict[Hashable, Term] = {}
+        self.differences: dict[Term, Form] = {}  # of the sides of a relation
         self.sign_cache: dict[Poly, int] = {}
         self.intrinsic = Signs(self, {}, {})
 

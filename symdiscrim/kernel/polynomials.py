@@ -30,16 +30,18 @@ def powers(monomial: int) -> tuple[tuple[int, int], ...]:
 class Poly:
     """Immutable. `terms` maps monomials to non-zero coefficients; the leading monomial is the largest integer."""
 
-    __slots__ = ("_hash", "terms")
+    __slots__ = ("_hash", "lead", "terms")
 
     def __init__(self, terms: dict[int, fmpq]) -> None:
         self.terms, self._hash = terms, 0
+        self.lead = terms[max(terms)] if terms else _ZERO
 
     @staticmethod
     def constant(value: int | fmpq) -> Poly:
         return Poly({0: fmpq(value)} if value else {})
 
     @staticmethod
+    @lru_cache(maxsize=1 << 12)
     def variable(number: int, exponent: int = 1) -> Poly:
         return Poly({exponent << number * BITS: fmpq(1)})
 
@@ -53,10 +55,6 @@ class Poly:
         if not self._hash:
             self._hash = hash((frozenset(self.terms), self.lead.p, self.lead.q))
         return self._hash
-
-    @property
-    def lead(self) -> fmpq:
-        return self.terms[max(self.terms)] if self.terms else _ZERO
 
     @property
     def degree(self) -> int:
@@ -90,7 +88,7 @@ class Poly:
         return self + -other
 
     def __mul__(self, other: Poly) -> Poly:
-        if len(self) * len(other) > MAX_WORK:
+        if len(self.terms) * len(other.terms) > MAX_WORK:
             raise OutOfBudget("an expression grew too large")
         terms: dict[int, fmpq] = {}
         for m, c in self.terms.items():
@@ -98,11 +96,13 @@ class Poly:
                 terms[m + n] = terms[m + n] + c * d if m + n in terms else c * d
         for monomial in terms:
             powers(monomial)  # which refuses an exponent long before it could spill into the next variable
-        return Poly({m: c for m, c in terms.items() if c})
+        return Poly(terms if all(terms.values()) else {m: c for m, c in terms.items() if c})
 
     def __divmod__(self, other: Poly) -> tuple[Poly, Poly]:
         if other.is_constant():
             return self.scaled(1 / other.lead), Poly({})
+        if self.terms == other.terms:
+            return _ONE, Poly({})
         return _divmod(self, other)
 
     def __floordiv__(self, other: Poly) -> Poly:
@@ -119,7 +119,10 @@ class Poly:
         """It is monic."""
         if not (self.terms and other.terms):
             return (self + other).monic()
-        return Poly.constant(1) if self.is_constant() or other.is_constant() else _gcd(self, other)
+        return _ONE if self.is_constant() or other.is_constant() else _gcd(self, other)
+
+
+_ONE = Poly.constant(1)
 
 
 class _Ring:
@@ -148,6 +151,8 @@ def _common_monomial(*polys: Poly) -> Poly:
 def _gcd(a: Poly, b: Poly) -> Poly:
     if len(a) == 1 or len(b) == 1:
         return _common_monomial(a, b)
+    if a.monic() == b.monic():
+        return a.monic()
     ring = _Ring(a, b)
     return ring.back(ring.into(a).gcd(ring.into(b))).monic()
 
@@ -156,7 +161,9 @@ def _gcd(a: Poly, b: Poly) -> Poly:
 def _divmod(a: Poly, b: Poly) -> tuple[Poly, Poly]:
     if len(b) == 1:
         [(n, d)] = b.terms.items()
-        fit = {m for m in a.terms if all(m >> v * BITS & (1 << BITS) - 1 >= k for v, k in powers(n))}
+        fit = set(a.terms)
+        for v, k in powers(n):
+            fit = {m for m in fit if m >> v * BITS & (1 << BITS) - 1 >= k}
         return Poly({m - n: c / d for m, c in a.terms.items() if m in fit}), Poly(
             {m: c for m, c in a.terms.items() if m not in fit}
         )

@@ -92,10 +92,10 @@ class Signs:
     def _of_poly(self, poly: Poly) -> int:
         if atom := self.field.lone(poly):
             return self._of_atom(atom) & (self._bounded(poly) if atom in self.bounds else REAL)
-        ball = self._ball(poly)
-        if ball > 0 or ball < 0:
+        atoms = self.field.atoms(poly)
+        if all(atom.op in _ON_BALLS for atom in atoms) and ((ball := self._ball(poly)) > 0 or ball < 0):
             return POS if ball > 0 else NEG
-        counts = {atom for atom in self.field.atoms(poly) if self.algebra.is_count(atom)}
+        counts = {atom for atom in atoms if self.algebra.is_count(atom)}
         # A count is 1 + c with c ≥ 0, so n − 1 is seen to be non-negative.
         shifted = self.field.shifted(poly, counts)
         seen, strict = 0, False

@@ -5,14 +5,16 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from fractions import Fraction
 
-from ..terms import ONE, Context, Kind, Op, Range, Term, build, fresh_index, rewrite, substitute, unfold
+from ..terms import ONE, Context, Kind, Op, Range, Term, build, fresh_index, remembered, rewrite, substitute, unfold
 from ..terms.build import connective, mul, relation, trace, transpose
 from .signs import STATES
 from .words import Rejected
 
+_PARTIAL = frozenset([Op.SYMBOL, Op.UNIT, Op.DIV, Op.NORM, Op.LOG, Op.PROPTO, Op.POWER])  # with `own_conditions`
 _NEGATED = {Op.EQ: Op.NE, Op.NE: Op.EQ, Op.LE: Op.GT, Op.GT: Op.LE, Op.LT: Op.GE, Op.GE: Op.LT}
 
 
+@remembered
 def against_zero(op: Op, term: Term) -> Term:
     return relation(op, term, build.zeros(*term.shape))
 
@@ -47,8 +49,9 @@ def plain(statement: Term) -> Term:
     raise Rejected("an extremum, or a ratio free of a variable, must stand by itself")
 
 
-def within(limits: Range) -> list[Term]:
-    return [relation(Op.GE, limits.value, limits.low), relation(Op.LE, limits.value, limits.high)]
+@remembered
+def within(limits: Range) -> tuple[Term, Term]:
+    return relation(Op.GE, limits.value, limits.low), relation(Op.LE, limits.value, limits.high)
 
 
 def own_conditions(term: Term, context: Context) -> list[Term]:
@@ -57,7 +60,7 @@ def own_conditions(term: Term, context: Context) -> list[Term]:
         case Op.SYMBOL, [_, _, _, *_] if term.data in context.declarations:
             return [bound for limits in context.declarations[term.data].ranges_at(term) for bound in within(limits)]
         case Op.UNIT, [size, position]:
-            return within(Range(position, ONE, size))
+            return [*within(Range(position, ONE, size))]
         case Op.DIV, [_, denominator]:
             return [against_zero(Op.NE, denominator)]
         case Op.NORM, [a]:  # always true, and needed for the root
@@ -104,8 +107,6 @@ def conditions(
     done = set() if seen is None else seen
 
     def visit(item: Term, ranges: Ranges) -> Iterator[tuple[Ranges, Term]]:
-        if (item, ranges) in done:
-            return
         parts = [(arg, ranges) for arg in item.args]
         match item.op, item.args:
             case Op.NAMED, [body, *_]:
@@ -119,12 +120,21 @@ def conditions(
                 inner = (*ranges, Range(other, low, high))
                 parts = [(low, ranges), (high, ranges), (substitute(body, {index: other}), inner)]
         for part in parts:
-            yield from visit(*part)
-        obvious = [bound for limits in ranges for bound in within(limits)] if item.op is Op.SYMBOL else []
-        yield from ((ranges, condition) for condition in own_conditions(item, context) if condition not in obvious)
+            if _may_be_undefined(part[0]) and part not in done:
+                yield from visit(*part)
+        for condition in own_conditions(item, context) if item.op in _PARTIAL else ():
+            if item.op is not Op.SYMBOL or all(condition not in within(limits) for limits in ranges):
+                yield ranges, condition
         done.add((item, ranges))
 
-    return visit(term, ())
+    return visit(term, ()) if _may_be_undefined(term) and (term, ()) not in done else iter(())
+
+
+@remembered
+def _may_be_undefined(term: Term) -> bool:
+    if term.op is Op.SYMBOL:
+        return len(term.args) > 2
+    return term.op in _PARTIAL or any(map(_may_be_undefined, term.args))
 
 
 def consequence(statement: Term) -> Term:
@@ -156,7 +166,7 @@ def of_kind(kind: Kind, value: Term) -> list[Term]:
 
 def private(term: Term) -> Term:
     """The term with its indices renamed, to names that no claim or step may use freely."""
-    return rewrite(term, lambda item: build.index("@" + item.data) if item.op is Op.INDEX else item)
+    return rewrite(term, lambda item: build.index("@" + item.data) if item.op is Op.INDEX else item, [Op.INDEX])
 
 
 def hypotheses(context: Context) -> Iterator[tuple[Ranges, Term]]:

@@ -31,12 +31,16 @@ class Form(NamedTuple):
         return self.terms.get((), NOUGHT)
 
     def scaled(self, factor: Ratio) -> Form:
+        if factor is UNITY:
+            return self
         return Form(self.shape, {word: c * factor for word, c in self.terms.items()} if factor else {})
 
     def plus(self, other: Form) -> Form:
         return collect(self.shape, [*self.terms.items(), *other.terms.items()])
 
     def minus(self, other: Form) -> Form:
+        if not other.terms:
+            return self
         return collect(self.shape, [*self.terms.items(), *[(word, -c) for word, c in other.terms.items()]])
 
 
@@ -44,7 +48,7 @@ def collect(shape: Shape, parts: Iterable[tuple[Word, Ratio]]) -> Form:
     terms: dict[Word, Ratio] = {}
     for word, c in parts:
         terms[word] = terms[word] + c if word in terms else c
-    return Form(shape, {word: c for word, c in terms.items() if c})
+    return Form(shape, {word: c for word, c in terms.items() if c.num.terms})
 
 
 def scalar(value: Ratio) -> Form:
@@ -106,10 +110,10 @@ class Words:
         return result
 
     def order(self, word: Word) -> tuple[int, ...]:
-        return (len(word), *[self.rank[letter] for letter in word])
+        return (len(word), *map(self.rank.__getitem__, word))
 
     def flip(self, word: Word) -> Word:
-        return tuple(self.flipped[letter] for letter in reversed(word))
+        return tuple(map(self.flipped.__getitem__, reversed(word)))
 
     def transpose(self, form: Form) -> Form:
         return Form((form.shape[1], form.shape[0]), {self.flip(word): c for word, c in form.terms.items()})
@@ -192,6 +196,8 @@ class Words:
 
     def content(self, form: Form) -> Ratio:
         """The scalar that leaves coprime polynomials as coefficients, with the first of them monic."""
+        if len(form.terms) == 1:
+            return next(iter(form.terms.values()))
         top, bottom = Poly.constant(0), Poly.constant(1)
         for c in form.terms.values():
             top, bottom = top.gcd(c.num), bottom * (c.den // bottom.gcd(c.den))

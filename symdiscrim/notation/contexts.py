@@ -150,6 +150,8 @@ class _Line:
         typed = self.text[slice(*reader.since(start))]
         name = written.name(reader, len(written.sups))
         indices: list[Term] = []
+        if typed == name.stem and is_plain(typed):
+            return typed, indices
 
         def with_slots(script: tuple[str, ...]) -> tuple[str, ...]:
             pattern: list[str] = []
@@ -289,11 +291,12 @@ class _Line:
 
     def index_candidates(self, name: Name, body_span: Span) -> list[str]:
         """The small letters in a name's scripts that stand in a script of the body too, or that `for` gives."""
-        body = self.reader(body_span)
-        in_scripts = {*body.bound, *body.in_scripts("_", "^")}
-        scope = body.scope
         own = [text for script in (name.sub, *name.sup) for text in script]
-        small = [text for text in own if text.lstrip("\\").isalpha() and text.islower() and text in in_scripts]
+        if not (small := [text for text in own if text.lstrip("\\").isalpha() and text.islower()]):
+            return []
+        body = self.reader(body_span)
+        in_scripts, scope = {*body.bound, *body.in_scripts("_", "^")}, body.scope
+        small = [text for text in small if text in in_scripts]
         return [text for text in small if text in scope.index_letters or (len(own) < 4 and not scope.is_count(text))]
 
     def parameter(self, head: Reader, part: Stretch) -> Term:

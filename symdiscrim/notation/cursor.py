@@ -36,7 +36,7 @@ class Cursor:
         return self.tokens[self.position].text if self.position < self.stop else ""
 
     def take(self) -> Token:
-        token = self.peek()
+        token = self.tokens[self.position] if self.position < self.stop else self.peek()
         self.position += 1
         return token
 
@@ -95,6 +95,8 @@ class Cursor:
     def script(self) -> Stretch:
         r"""Pass over a ^ or _ with its argument. As in ^-1 and ^\frac12, some need no braces."""
         mark, low = self.take(), self.position
+        if self.next == "{":
+            return self.group()
         if self.next == "-" and self.peek(1).kind is not Kind.MARK:
             self.position += 2
         elif self.accept(r"\frac"):
@@ -111,15 +113,16 @@ class Cursor:
     def in_scripts(self, *marks: str) -> set[str]:
         """All that stands anywhere in a script with one of these marks."""
         found: set[str] = set()
-        for position, token in enumerate(self.tokens):
-            if token.text in marks:
-                with self.inside(Stretch(position, len(self.tokens))):
+        with self.inside(Stretch(0, len(self.tokens))):
+            for position, token in enumerate(self.tokens):
+                if token.text in marks:
+                    self.position = position
                     found.update(self.texts(self.script()))
         return found
 
     def split(self, stretch: Stretch, separators: Collection[str] = (",",)) -> list[Stretch]:
         """The parts between the separators that stand outside all brackets."""
-        if not any(token.text in separators for token in self.tokens[stretch.low : stretch.high]):
+        if {token.text for token in self.tokens[stretch.low : stretch.high]}.isdisjoint(separators):
             return [stretch]
         parts, low, depth = [], stretch.low, 0
         for position in range(*stretch):

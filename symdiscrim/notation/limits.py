@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from operator import attrgetter
 
-from ..terms import Op, Term
+from ..terms import Op, Term, remembered
 from .errors import Span, TooLarge
 
 MAX_CHARACTERS = 20_000
@@ -21,6 +21,7 @@ _HUGE = 1e12
 _DEPTH = attrgetter("depth")
 
 
+@remembered
 def _magnitude(exponent: Term) -> float:
     """Roughly how large an exponent is, from the numerals in it; a name counts as 1."""
     known: dict[Term, float] = {}

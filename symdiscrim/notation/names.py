@@ -74,12 +74,16 @@ class Written:
     sub: Stretch | None = None
     sups: list[Stretch] = field(default_factory=list)
 
+    def labels(self, cursor: Cursor) -> int:
+        """How many of the superscripts can only be part of a name."""
+        count = 0
+        while count < len(self.sups) and is_label(cursor, self.sups[count]):
+            count += 1
+        return count
+
     def name(self, cursor: Cursor, own_sups: int | None = None) -> Name:
-        """The name, with this many of the superscripts; by default, with those that can only be part of a name."""
-        if own_sups is None:
-            own_sups = 0
-            while own_sups < len(self.sups) and is_label(cursor, self.sups[own_sups]):
-                own_sups += 1
+        """The name, with this many of the superscripts; by default, with the labels."""
+        own_sups = self.labels(cursor) if own_sups is None else own_sups
         sub = flatten(cursor.tokens[slice(*self.sub)]) if self.sub else ()
         sups = tuple(flatten(cursor.tokens[slice(*script)]) for script in self.sups[:own_sups])
         return Name(self.stem, self.bold, sub, sups)
@@ -94,11 +98,11 @@ def is_label(cursor: Cursor, script: Stretch) -> bool:
 
 
 def scan_scripts(cursor: Cursor, written: Written) -> None:
-    while cursor.next in ("_", "^", "'"):
-        if cursor.next == "'":
+    while (mark := cursor.next) in ("_", "^", "'"):
+        if mark == "'":
             cursor.take()
             written.sups.append(Stretch(cursor.position - 1, cursor.position))
-        elif cursor.next == "^":
+        elif mark == "^":
             written.sups += _apart(cursor, cursor.script())
         elif written.sub is None:
             written.sub = cursor.script()

@@ -21,11 +21,12 @@ from .tokens import Kind, tokenize
 T = TypeVar("T")
 
 _ENDS_PRODUCT = (known.INFIXES - known.TIMES - {"/"}) | known.CLOSERS | {"", "&", "\\\\", ":", r"\mid", r"\forall", "."}
+_JOINS = known.TIMES | {"/"}
 _EXPONENT = re.compile(r"e[-+]?[0-9]+")
 _TRANSPOSE_MARKS = ("T", "t", r"\top", "'")
 
 _OPENERS: dict[str, Callable[[Reader], Term]] = {
-    **dict.fromkeys(["(", "[", "{", r"\{"], brackets.grouped),
+    **dict.fromkeys(["(", "[", r"\{"], brackets.grouped),
     **dict.fromkeys(["|", r"\|", r"\lvert", r"\lVert"], brackets.barred),
     **dict.fromkeys([rf"\begin{{{name}}}" for name in known.MATRICES], brackets.matrix),
     **dict.fromkeys(known.FUNCTIONS, functions.function),
@@ -79,15 +80,15 @@ class Reader(Cursor):
         """Read exactly these tokens by a rule."""
         if stretch.low >= stretch.high:
             raise NotationError("something is missing here", self.span(Stretch(max(stretch.low - 1, 0), stretch.low)))
-        open_bar, self.open_bar = self.open_bar, ""
+        outside = self.position, self.stop, self.open_bar
+        (self.position, self.stop), self.open_bar = stretch, ""
         try:
-            with self.inside(stretch):
-                result = rule(self)
-                if self.next:
-                    raise self.unexpected()
-                return result
+            result = rule(self)
+            if self.next:
+                raise self.unexpected()
+            return result
         finally:
-            self.open_bar = open_bar
+            self.position, self.stop, self.open_bar = outside
 
     def value(self, stretch: Stretch) -> Term:
         return self.within(stretch, Reader.expression)
@@ -142,11 +143,12 @@ class Reader(Cursor):
         start = self.position
         factors: list[Term | None] = [self.factor()]
         try:
-            while True:
-                if self.accept("/"):
+            while (ahead := self.next) in _JOINS or self.at_factor:
+                if ahead == "/":
+                    self.take()
                     numerator = self.sizes.product(series.fill_dots(self, factors, Op.PRODUCT, start))
                     factors = [build.div(numerator, self._denominator())]
-                elif self.next in known.TIMES:
+                elif ahead in known.TIMES:
                     is_dot = self.take().text == r"\cdot"
                     factor = None if self.accept(r"\cdots") else self.signed(Reader.factor)
                     if is_dot and factor and factors[-1] and _is_column(factor) and _is_column(factors[-1]):
@@ -154,10 +156,9 @@ class Reader(Cursor):
                         left = self.sizes.product(series.fill_dots(self, factors, Op.PRODUCT, start))
                         factors = [build.transpose(left) if left.shape == factor.shape else left]
                     factors.append(factor)
-                elif self.at_factor:
-                    factors.append(None if self.accept(r"\cdots") else self.factor())
                 else:
-                    return self.sizes.product(series.fill_dots(self, factors, Op.PRODUCT, start))
+                    factors.append(None if self.accept(r"\cdots") else self.factor())
+            return self.sizes.product(series.fill_dots(self, factors, Op.PRODUCT, start))
         except ShapeError as error:
             raise IllShaped(str(error), self.since(start)) from None
 
@@ -188,14 +189,16 @@ class Reader(Cursor):
 
     def _primary(self) -> Term:
         token = self.peek()
+        if token.text in _OPENERS:
+            return _OPENERS[token.text](self)
         if token.kind is Kind.DIGIT and token.bold:
             return references.constant_array(self)
         if token.kind is Kind.DIGIT or (token.text == "." and self.peek(1).kind is Kind.DIGIT):
             return self._number()
         if (term := references.reference(self)) is not None:
             return term
-        if token.text in _OPENERS:
-            return _OPENERS[token.text](self)
+        if token.text == "{":
+            return brackets.grouped(self)
         if token.text in known.ACCENTS:
             raise Unsupported(f"{token.text} makes a new name, so it must stand over a single one", token.span)
         raise self.unexpected()

@@ -18,6 +18,7 @@ from .reader import Progress, Reader
 from .sizes import is_unknown
 from .statements import Link
 
+_MARKS = (["_"], ["^"], ["'"])
 _SIZED = (Op.SYMBOL, Op.IDENTITY, Op.ZEROS, Op.ONES, Op.UNIT)
 
 
@@ -57,8 +58,10 @@ def _declare_counts(reader: Reader) -> None:
     marks = [
         (position, token.text in (r"\sum", r"\prod"))
         for position, token in enumerate(reader.tokens)
-        if token.text in (r"\sum", r"\prod", "I", "1")
+        if token.text in (r"\sum", r"\prod", "I", "1") and reader.texts(Stretch(position + 1, position + 2)) in _MARKS
     ]
+    if not marks:
+        return
     scripts = []
     indices = {*reader.bound, *reader.scope.index_letters}
     for position, is_range in marks:

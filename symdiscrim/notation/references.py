@@ -29,8 +29,9 @@ def reference(reader: Reader) -> Term | None:
     if len(run) > 1 and (operator := functions.bare_operator(reader)):
         reader.position += operator[1]
         return functions.applied(reader, operator[0], Written(operator[0], False, False))
-    words = (count for count in range(len(run), 1, -1) if rf"\text{{{run[:count]}}}" in reader.scope.by_stem)
-    written = scan_name(reader, next(words, 1))
+    while len(run) > 1 and rf"\text{{{run}}}" not in reader.scope.by_stem:
+        run = run[:-1]
+    written = scan_name(reader, len(run) or 1)
     if written is None:
         return None
     term, own_sups = (
@@ -101,6 +102,8 @@ def _match(reader: Reader, pattern: tuple[str, ...], script: Stretch | None) -> 
     """What stands in each slot of the pattern, if the script fits it."""
     if script is None or not pattern:
         return [] if script is None and not pattern else None
+    if pattern == (SLOT,) and script.high - script.low == 1:
+        return [script] if _is_index(reader, script) else None
     texts = flatten(reader.tokens[slice(*script)])
     fixed = [text for text in pattern if text != ","]
     if SLOT not in pattern:
@@ -125,6 +128,8 @@ def _match(reader: Reader, pattern: tuple[str, ...], script: Stretch | None) -> 
 def _slots(reader: Reader, name: Name, written: Written) -> list[Stretch] | None:
     if len(name.sup) > len(written.sups):
         return None
+    if not name.sup:
+        return _match(reader, name.sub, written.sub)
     slots: list[Stretch] = []
     for pattern, script in zip((name.sub, *name.sup), (written.sub, *written.sups), strict=False):
         found = _match(reader, pattern, script)
@@ -135,6 +140,8 @@ def _slots(reader: Reader, name: Name, written: Written) -> list[Stretch] | None
 
 
 def index_value(reader: Reader, stretch: Stretch) -> Term:
+    if stretch.high - stretch.low == 1 and (letter := reader.tokens[stretch.low].text) in reader.bound:
+        return build.index(letter)
     indexing, reader.indexing = reader.indexing, True
     try:
         return reader.value(stretch)
@@ -155,6 +162,8 @@ def find(reader: Reader, written: Written) -> tuple[Entry, list[Stretch]] | None
 
 def _is_set_apart(reader: Reader, written: Written, found: Entry) -> bool:
     """Whether its font or brackets make this letter the built-in one, although it is declared."""
+    if written.stem not in ("I", "e", "E", "N"):
+        return False
     is_scalar = found.value is not None and found.value.is_scalar
     match written.stem:
         case "I":
@@ -175,13 +184,11 @@ def _as_declared(reader: Reader, written: Written, start: int) -> tuple[Term, in
         return None
     found, slots = match
     own_sups = len(found.name.sup)
-    if len(written.name(reader).sup) > own_sups:
-        return None
-    if _is_set_apart(reader, written, found):
+    if written.labels(reader) > own_sups or _is_set_apart(reader, written, found):
         return None
     if isinstance(found.meaning, Declaration):
-        indices = [index_value(reader, slot) for slot in slots]
-        return found.meaning.at(indices) if indices else found.meaning.symbol, own_sups
+        meaning = found.meaning
+        return meaning.at([index_value(reader, slot) for slot in slots]) if slots else meaning.symbol, own_sups
     arguments = [index_value(reader, slot) for slot in slots]
     called = found.arity and reader.next in ("(", "[")
     if called:
@@ -315,7 +322,7 @@ def _as_entry(reader: Reader, written: Written) -> Term | None:
     """x_j or A_{ij} of a declared array, where the indices plainly run over its entries and not over a family."""
     whole = reader.scope.plain(written.stem, written.bold)
     array = whole and whole.value
-    if not written.sub or not array or array.is_scalar or written.name(reader).sup:
+    if not written.sub or not array or array.is_scalar or written.labels(reader):
         return None
     sizes = [size for size in array.shape if size is not ONE]
     atoms = _atoms(reader, written.sub)

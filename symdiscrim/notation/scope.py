@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import cached_property
 from typing import NamedTuple
 
 from ..terms import Context, Declaration, Definition, Kind, Op, Term
@@ -56,21 +57,30 @@ def without(context: Context, spelling: str) -> Context:
 
 
 class Scope:
+    """Its tables are made on first use, since many readers only scan their text."""
+
     def __init__(self, context: Context) -> None:
         self.context = context
-        self.by_stem: dict[str, list[Entry]] = {}
-        meanings: dict[str, Declaration | Definition] = {**context.declarations, **context.definitions}
+
+    @cached_property
+    def by_stem(self) -> dict[str, list[Entry]]:
+        found: dict[str, list[Entry]] = {}
+        meanings: dict[str, Declaration | Definition] = {**self.context.declarations, **self.context.definitions}
         for spelling, meaning in meanings.items():
             name = read_name(spelling)
-            self.by_stem.setdefault(name.stem, []).append(Entry(name, meaning))
-        ranged = [item.value for declared in context.declarations.values() for item in declared.ranges]
-        parameters = [item for defined in context.definitions.values() for item in defined.parameters]
-        self.index_letters = {item.data for item in ranged + parameters if item.op is Op.INDEX}
+            found.setdefault(name.stem, []).append(Entry(name, meaning))
+        return found
+
+    @cached_property
+    def index_letters(self) -> set[str]:
+        ranged = [item.value for declared in self.context.declarations.values() for item in declared.ranges]
+        parameters = [item for defined in self.context.definitions.values() for item in defined.parameters]
+        return {item.data for item in ranged + parameters if item.op is Op.INDEX}
 
     def add(self, declaration: Declaration) -> None:
         name = read_name(declaration.name)
-        self.context = self.context.declare(declaration)
         self.by_stem.setdefault(name.stem, []).append(Entry(name, declaration))
+        self.context = self.context.declare(declaration)
 
     def candidates(self, stem: str, bold: bool) -> list[Entry]:
         """Best first: the same weight, a plain name before a family, more of its own superscripts, a function."""

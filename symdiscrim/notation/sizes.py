@@ -89,6 +89,8 @@ class Sizes:
 
     def alike(self, terms: Sequence[Term]) -> list[Term]:
         """Operands of a sum or relation, which have one shape."""
+        if not self.count and not any(map(_is_zero, terms)):
+            return list(terms)
         model = next((term for term in terms if not _is_zero(term)), terms[0])
         for term in terms:
             if not _is_zero(term):
@@ -100,16 +102,20 @@ class Sizes:
         self.align(term, ROWS, term, COLUMNS)
         return self.current(term)
 
+    def _fitted(self, left: Term, right: Term) -> tuple[Term, Term]:
+        left, right = self.current(left), self.current(right)
+        if not (left.is_scalar or right.is_scalar or ONE in (left.shape[COLUMNS], right.shape[ROWS])):
+            self.align(left, COLUMNS, right, ROWS)
+        return self.current(left), self.current(right)
+
     def product(self, factors: Sequence[Term]) -> Term:
         """The product from the left, where a run such as d^T w that is 1 × 1 counts as a scalar."""
         runs = [factors[0]]
         failure = None
         for factor in factors[1:]:
-            last, factor = self.current(runs[-1]), self.current(factor)
-            if not (last.is_scalar or factor.is_scalar or ONE in (last.shape[COLUMNS], factor.shape[ROWS])):
-                self.align(last, COLUMNS, factor, ROWS)
+            last, factor = self._fitted(runs[-1], factor) if self.count else (runs[-1], factor)
             try:
-                runs[-1] = build.mul(self.current(last), self.current(factor))
+                runs[-1] = build.mul(last, factor)
             except ShapeError as error:
                 if factor.shape[ROWS] is not ONE:
                     raise failure or error from None

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
 from enum import Enum, auto
-from functools import lru_cache
+from functools import lru_cache, partial
+from string import ascii_letters, digits
 from typing import NamedTuple
 
 from . import spellings as known
@@ -34,6 +34,7 @@ class Token(NamedTuple):
         return self.start, self.end
 
 
+_new_token = partial(tuple.__new__, Token)  # from all its fields, in half the time of `Token(...)`
 _PIECE = re.compile(
     r"""(?P<silent> (?<![\d\s])\s*%[^\n]* | \s+ | \(\\\#[^()]*\) | \{\#[\w:-]+\} | \\eqno\b.*
           | (?<=\d)\{,\}(?=\d{3}(?!\d)) )
@@ -45,6 +46,7 @@ _PIECE = re.compile(
 )
 _PAIRS = {"<=>": r"\iff", "==>": r"\implies", "=>": r"\implies", "<=": r"\le", ">=": r"\ge", "...": r"\cdots"}
 _LOOKALIKES = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}  # when a limit such as _{i=1} follows
+_UNTOUCHED = frozenset(ascii_letters + digits + "()+-=^_,")
 _SCRIPT_TAGS = {"<super>": "^", "<sub>": "_"}
 _FONT_NAMES = {"BOLD": r"\mathbf", "DOUBLE-STRUCK": r"\mathbb", "SCRIPT": r"\mathcal"}
 
@@ -86,28 +88,28 @@ def _in_latex(character: str) -> list[str]:
     return [*accents, *fonts[:1], base]
 
 
-def _scan(text: str) -> Iterator[Token]:
+def _scan(text: str) -> list[Token]:
+    found: list[Token] = []
     script = ""  # "^" or "_" while a run of raised or lowered Unicode characters is open
+    in_ascii = text.isascii()
     for match in _PIECE.finditer(text):
         piece, (start, end) = match[0], match.span()
-        raised = "" if piece.isascii() else _SCRIPT_TAGS.get(unicodedata.decomposition(piece[0]).partition(" ")[0], "")
-        if raised != script:
-            if script:
-                yield Token("}", start, start)
-            if raised:
-                yield from (Token(raised, start, start), Token("{", start, start))
+        if not in_ascii and script != (
+            raised := _SCRIPT_TAGS.get(unicodedata.decomposition(piece[0]).split(" ")[0], "")
+        ):
+            found += [Token("}", start, start)] if script else []
+            found += [Token(raised, start, start), Token("{", start, start)] if raised else []
             script = raised
-        if match.lastgroup is None:
+        if (group := match.lastgroup) is None:
             for meaning, kind in _meaning(piece):
-                yield Token(meaning, start, end, kind)
-        elif match["row"]:
-            yield Token(r"\\", start, end)
-        elif match["environment"]:
-            yield Token(f"{match['environment']}{{{match['name']}}}", start, end)
-        elif match["pair"]:
-            yield Token(_PAIRS.get(piece, r"\ne" if piece[0] in "!\\" else "="), start, end)
-    if script:
-        yield Token("}", len(text), len(text))
+                found.append(_new_token((meaning, start, end, kind, False, False)))
+        elif group == "row":
+            found.append(Token(r"\\", start, end))
+        elif group == "name":
+            found.append(Token(f"{match['environment']}{{{match['name']}}}", start, end))
+        elif group == "pair":
+            found.append(Token(_PAIRS.get(piece, r"\ne" if piece[0] in "!\\" else "="), start, end))
+    return [*found, Token("}", len(text), len(text))] if script else found
 
 
 def _opens_limit(tokens: list[Token]) -> bool:
@@ -136,7 +138,7 @@ class _Cleaner:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.raw = list(_scan(text))
+        self.raw = _scan(text)
         self.partners = _pair_braces(self.raw)
 
     def argument(self, command: Token, position: int, stop: int) -> tuple[int, int, int]:
@@ -154,7 +156,9 @@ class _Cleaner:
         while position < stop:
             token = self.raw[position]
             position += 1
-            if token.text in _LOOKALIKES and _opens_limit(self.raw[position : position + 4]):
+            if token.text in _UNTOUCHED:
+                done.append(token)
+            elif token.text in _LOOKALIKES and _opens_limit(self.raw[position : position + 4]):
                 done.append(Token(_LOOKALIKES[token.text], token.start, token.end))
             elif token.kind is not Kind.MARK:
                 done.append(token)
@@ -298,8 +302,7 @@ def _join_rows(tokens: list[Token]) -> list[Token]:
         body = piece[1:] if number else piece
         row = _without_remark([token for token in body if token.text != "&&"], related)
         following = pieces[number + 1][1:2] if number + 1 < len(pieces) else []
-        has_relation = any(token.text in known.RELATIONS for token in row + following)
-        if row and joined and related and has_relation and joined[-1].text not in known.INFIXES:
+        if row and related and _has_relation(row + following) and joined and joined[-1].text not in known.INFIXES:
             signed_left_cell = body[0].text == "-" and piece[0].text == r"\\" and len(row) < len(body)
             if row[0].text not in known.INFIXES or signed_left_cell:
                 joined.append(piece[0]._replace(text=","))
@@ -308,10 +311,14 @@ def _join_rows(tokens: list[Token]) -> list[Token]:
             if repeated or (joined[-1].text in (",", ".") and row[0].text not in known.SEPARATORS):
                 joined.pop()
         joined += row
-        related = related or any(token.text in known.RELATIONS for token in row)
+        related = related or (number + 1 < len(pieces) and _has_relation(row))
     while joined and joined[-1].text in (".", ",", ";"):
         joined.pop()
     return joined
+
+
+def _has_relation(tokens: list[Token]) -> bool:
+    return any(token.text in known.RELATIONS for token in tokens)
 
 
 def _without_remark(row: list[Token], after_relation: bool) -> list[Token]:
@@ -344,4 +351,5 @@ def _tokens(text: str) -> list[Token]:
             boxed = position and all(item.text in (".", ",", ";") for item in tokens[position + 1 :])
             tokens = tokens[1:position] if boxed else tokens
             break
-    return _join_rows(_mids_as_bars(tokens))
+    texts = {token.text for token in tokens}
+    return _join_rows(_mids_as_bars(tokens) if r"\mid" in texts else tokens)

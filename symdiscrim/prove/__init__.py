@@ -1,6 +1,7 @@
 """The search for proofs. It may be wrong: the kernel checks what it finds."""
 
+from .outright import outright
 from .searching import search
 from .trimming import trimmed
 
-__all__ = ["search", "trimmed"]
+__all__ = ["outright", "search", "trimmed"]

@@ -133,7 +133,7 @@ class Search:
 
     def _plain(self, prover: Prover, goal: Term) -> Step | None:
         """The cheap ways first. Each has its own count of steps, so one that is getting nowhere soon gives way."""
-        ordered = any(part.op in _ORDERS for part in goal.walk())
+        ordered = goal.has(*_ORDERS)
         if self.spectral:
             prover.spectral = True
             return _stage(prover, goal, 100_000, depth=0, splits=2)
@@ -141,7 +141,7 @@ class Search:
             if ordered:
                 written.learn(prover, goal)
                 naming.name_differences(prover, goal)
-            if ordered and any(part.op is Op.DET for part in goal.walk()):
+            if ordered and goal.has(Op.DET):
                 naming.name_scatters(prover, self.statement)
         if step := _stage(prover, goal, 25_000 if ordered else 50_000, depth=2, splits=0):
             return step

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from ..budget import Budget, OutOfBudget, OutOfTime
 from ..exact import Evaluator, Matrix, Member, Point, Undefined, Value
 from ..exact.arithmetic import entries, is_rational
+from ..exact.differentials import names
 from ..exact.evaluation import Indices
 from ..exact.statements import has_kind, holds, members, precision
 from ..terms import Context, Kind, ShapeError, Term
@@ -64,6 +65,16 @@ class Draft:
     def changed(self, values: Mapping[Member, Value]) -> Draft:
         return Draft(self.context, self.budget, {**self.values, **values}, self.indices, self.spread)
 
+    def varied(self, member: Member, value: Value) -> Draft:
+        """As `changed`, but it starts with what has been evaluated here and does not depend on the member."""
+        other = self.changed({member: value})
+        if not (self.at.point.outcomes or self.has_formulas):
+            known = self.at.memo.items()
+            other.at.memo = {
+                key: item for key, item in known if member[0] not in names(key[0] if type(key) is tuple else key)
+            }
+        return other
+
     def probe(self, values: Mapping[Member, Value]) -> Evaluator:
         """The evaluator after a change, which shares what the change leaves alone."""
         if self.at.point.outcomes or self.has_formulas:
@@ -87,6 +98,12 @@ class Draft:
     def allows(self, values: Mapping[Member, Value]) -> bool:
         self.budget.spend(2 * len(values))
         return all(has_kind(value, self.kind(member)) for member, value in values.items())
+
+    def keeps_kinds(self) -> bool:
+        """After rows and columns are cut off, which only these kinds may not survive."""
+        frail = (Kind.INVERTIBLE, Kind.ORTHOGONAL)
+        cut = {member: value for member, value in self.values.items() if self.kind(member) in frail}
+        return all(map(is_rational, cut.values())) and self.allows(cut)
 
     def meets(self, condition: Condition) -> bool:
         try:

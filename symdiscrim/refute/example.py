@@ -173,9 +173,11 @@ class Example:
                 for side in self._sides(part, f" of the {word}")
             ]
         bits = sharper_precision(statement)
-        a, b = [evaluate(side, self.point, self.context, Budget(REPORT_STEPS), bits) for side in statement.args[:2]]
         with precision(bits):
-            digits = _digits_to_tell_apart(a, b)
+            at = self._at()
+            a, b = [at.value(side, self.point.indices) for side in statement.args[:2]]
+            in_full = is_rational(a) and is_rational(b) and statement.op is not Op.APPROX
+            digits = DIGITS if in_full else _digits_to_tell_apart(a, b)
             if statement.op is Op.APPROX:
                 return [("the value" + suffix, _in_decimals(a, digits))]
             if not is_rational(a - b) and not isinstance(a, Matrix):

@@ -41,7 +41,7 @@ def _likely_starts(context: Context) -> list[Mood]:
         for side, other in equation.args, equation.args[::-1]:
             if side.op is Op.SYMBOL and side.data in names(other):
                 found += [moods.INDICATORS if side.is_scalar else moods.PROJECTIONS] * 3
-        found += [moods.CENTRED] * 2 * any(node.op is Op.ONES for node in equation.walk())
+        found += [moods.CENTRED] * 2 * equation.has(Op.ONES)
     return found
 
 

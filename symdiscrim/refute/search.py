@@ -67,12 +67,20 @@ class Refuter:
         self.trial = Trial(statement, self.sampler)
         self.findings = Findings()
         self._done: set[str] = set()
+        self._quick_steps = QUICK_STEPS
         self._roomy_enough: list[Plan] = []  # plans under which the claim was defined
+
+    def glance(self) -> Findings:
+        """One trial, at an ordinary point."""
+        if self._begins("glance"):
+            self._quick_steps = self._run(islice(self._first_attempts(), 1), QUICK_STEPS)
+        return self.findings
 
     def quick(self) -> Findings:
         """A witness, if one comes easily, and a handful of trials."""
+        self.glance()
         if self._begins("quick"):
-            self._run(self._first_attempts(), QUICK_STEPS)
+            self._run(islice(self._first_attempts(), 1, None), self._quick_steps)
         return self.findings
 
     def witness(self) -> Findings:
@@ -158,11 +166,11 @@ class Refuter:
         steps: int,
         allowed: int = ATTEMPT_STEPS,
         enough: Callable[[], bool] = lambda: False,
-    ) -> None:
-        """Make attempts, each `allowed` some steps, until the stage has used its `steps`."""
+    ) -> int:
+        """Make attempts, each `allowed` some steps, until the stage has used its `steps`. Returns those left."""
         for plan, mood, aim in attempts:
             if self.findings.counterexample or steps <= 0 or enough() or self.budget.steps <= 0:
-                return
+                break
             budget, draft = self.budget.share(allowed), None
             with attempt():
                 draft = self.sampler.draw(plan, mood, budget, aim)
@@ -172,6 +180,7 @@ class Refuter:
             spent = "one trial takes too many steps" if draft and budget.steps < 0 else ""
             if too_large := self.sampler.too_large or spent:
                 self._note_obstacle(f"the claim is too large to test: {too_large}")
+        return steps
 
     def _try(self, draft: Draft) -> bool:
         """Record what the claim does at a point, and say whether it is defined there."""
@@ -189,16 +198,20 @@ class Refuter:
         except Undefined:
             self._note_obstacle("the claim is defined at no point that was tried")
             return False
-        if not findings.witness or answer is False or (answer is None and findings.trials % 16 == 0):
-            checked = truth(statement, point, self.used, self.budget)
+        if answer is False:
+            if (smallest := Shrinker(self.trial, draft, point).shrunk(self.budget)) is None:
+                return False
+            findings.counterexample = self._example(smallest)
+        elif not findings.witness or (answer is None and findings.trials % 16 == 0):
+            known = answer is True and not statement.free_indices  # and then there are no ranges to check
+            checked = Truth.TRUE if known else truth(statement, point, self.used, self.budget)
             if checked is Truth.UNDEFINED or not satisfies(point, self.used, self.budget):
                 return False
             findings.witness = findings.witness or self._example(point)
-            findings.obstacle = ""
             if checked is Truth.FALSE:
-                self._improve(point)
-                if answer is False:
-                    Shrinker(self.trial, draft, point, self._improve).shrink(self.budget)
+                findings.counterexample = self._example(point)
+        findings.witness = findings.witness or findings.counterexample
+        findings.obstacle = ""
         findings.trials += 1
         for member in draft.rational_members(self.sampler.counts.structural):
             name = repr(self.used.declarations[member[0]].symbol)
@@ -211,9 +224,6 @@ class Refuter:
 
     def _example(self, point: Point) -> Example:
         return Example(point, self.used, self.context, self.statement)
-
-    def _improve(self, point: Point) -> None:
-        self.findings.counterexample = self._example(point)
 
     def _climb(self) -> None:
         """Local search: at small sizes in every direction, and then at large ones by rescaling a uniform point."""

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from fractions import Fraction
+from functools import lru_cache
 from math import gcd
 
 from flint import fmpq, fmpq_mat
@@ -17,7 +18,7 @@ from ..terms import Kind, Op
 from . import moods
 from .draft import Condition, Draft, attempt
 from .logic import aims
-from .sizes import Plan
+from .sizes import Plan, instances
 from .solving import Solver
 from .trial import Trial
 from .values import SYMMETRIC, diagonal, simplest, unit
@@ -25,9 +26,18 @@ from .values import SYMMETRIC, diagonal, simplest, unit
 STAGE_STEPS = 2_500
 
 
+_PLAINEST = [(0, fmpq(0)), (2, fmpq(1)), (3, fmpq(-1)), (4, fmpq(2))]  # each with its cost
+
+
 def _cost(item: Value) -> int:
+    if not item:
+        return 0
     top, bottom = int(item.p), int(item.q)
     return 2 * (top * bottom).bit_length() + (top < 0) + 2 * (bottom > 1)
+
+
+def _length(value: Value) -> int:
+    return sum(map(_cost, entries(value)))
 
 
 def weight(draft: Draft) -> tuple[int, int, int]:
@@ -46,57 +56,66 @@ def resized(draft: Draft, counts: Mapping[Member, Value], drop_first: bool = Fal
                 raise Undefined
             value = counts.get(member, draft.values[member])
             if isinstance(value, fmpq_mat):
-                rows, cols = [
-                    slice(-n, None) if drop_first else slice(n) for n in at.shape(declaration.symbol, indices)
-                ]
-                value = fmpq_mat([row[cols] for row in value.tolist()[rows]])
+                shape = at.shape(declaration.symbol, indices)
+                if shape != (value.nrows(), value.ncols()):
+                    rows, cols = [slice(-n, None) if drop_first else slice(n) for n in shape]
+                    value = fmpq_mat([row[cols] for row in value.tolist()[rows]])
             values[member] = value
-    return replace(draft, values=values)
+    return Draft(draft.context, draft.budget, values, draft.indices, draft.spread)
 
 
-def smaller_sizes(draft: Draft, structural: list[str]) -> Iterator[Draft]:
-    for member in draft.rational_members(structural):
-        now = int(draft.values[member])
-        for number in sorted({1, now // 2, now - 1} - {0, now}):
-            for drop_first in False, True:
-                try:
-                    smaller = resized(draft, {member: fmpq(number)}, drop_first)
-                except Undefined:
-                    continue
-                yield replace(
-                    smaller,
-                    indices={index: min(k, number) for index, k in draft.indices.items()}
-                    if drop_first
-                    else draft.indices,
-                )
+def smaller_sizes(draft: Draft, member: Member) -> Iterator[Draft]:
+    now = int(draft.values.get(member, 1))
+    for number in sorted({1, now // 2, now - 1} - {0, now}):
+        try:
+            yield (first := resized(draft, {member: fmpq(number)}))
+            if not draft.indices and all(
+                first.values[key] is draft.values[key] for key in first.values if key != member
+            ):
+                continue  # no matrix was cut
+            last = resized(draft, {member: fmpq(number)}, drop_first=True)
+        except Undefined:
+            continue
+        indices = {index: min(k, number) for index, k in draft.indices.items()}
+        if last.values != first.values or indices != first.indices:
+            yield replace(last, indices=indices)
 
 
 def _simpler_numbers(item: Value) -> list[Value]:
-    options, cost = [fmpq(0), fmpq(1), fmpq(-1), fmpq(2)], _cost(item)
+    cost = _cost(item)
+    options = [option for own, option in _PLAINEST if own < cost]
     if cost > 6:
         exact = Fraction(int(item.p), int(item.q))
         digits = (abs(exact.numerator).bit_length() - exact.denominator.bit_length()) * 3 // 10
         near = [exact.limit_denominator(bound) for bound in (1, 4)]
         near += [round(exact, places - digits) for places in (0, 1, 3)] if abs(digits) < 500 else []
-        options += [fmpq(1, 2), *[fmpq(value.numerator, value.denominator) for value in near]]
-    distinct = {str(option): option for option in options if _cost(option) < cost}  # flint is slow to hash a rational
-    return list(distinct.values())
+        for option in fmpq(1, 2), *[fmpq(value.numerator, value.denominator) for value in near]:
+            options += [option] * (_cost(option) < cost and option not in options)
+    return options
 
 
-def _simpler_wholes(value: Value, kind: Kind) -> list[Value]:
-    if not isinstance(value, fmpq_mat):
-        return []
-    rows, cols = value.nrows(), value.ncols()
+@lru_cache(maxsize=256)
+def _plain_matrices(kind: Kind, rows: int, cols: int) -> list[Value]:
     options = [simplest(kind, (rows, cols)), diagonal([1] * min(rows, cols), rows, cols)]
     if cols == 1:
         options += [unit(rows, 1, rows - 1, 0), fmpq_mat(rows, 1, [1] * rows)]
     elif kind in SYMMETRIC:
         options += [diagonal(range(1, rows + 1), rows, rows), options[1] + fmpq_mat(rows, rows, [1] * rows**2)]
-    options.append(fmpq_mat(rows, cols, [item.ceil() for item in value.entries()]))
-    cleared = value.numer_denom()[0]
-    options.append(fmpq_mat(cleared) / (gcd(*map(int, cleared.entries())) or 1))
-    cost = sum(map(_cost, value.entries()))
-    return [option for option in options if sum(map(_cost, option.entries())) < cost]
+    return options
+
+
+def _simpler_wholes(value: Value, kind: Kind) -> Iterator[Value]:
+    if not isinstance(value, fmpq_mat):
+        return
+    rows, cols, length = value.nrows(), value.ncols(), _length(value)
+
+    def options() -> Iterator[Value]:
+        yield from _plain_matrices(kind, rows, cols)
+        yield fmpq_mat(rows, cols, [item.ceil() for item in value.entries()])
+        cleared = value.numer_denom()[0]
+        yield fmpq_mat(cleared) / (gcd(*map(int, cleared.entries())) or 1)
+
+    yield from (option for option in options() if _length(option) < length)
 
 
 def _with_entry(value: Value, i: int, j: int, item: Value, mirrored: bool) -> Value:
@@ -110,11 +129,13 @@ def _with_entry(value: Value, i: int, j: int, item: Value, mirrored: bool) -> Va
 
 
 class Shrinker:
-    """Finds ever simpler counterexamples, and reports each one once the exact evaluator has confirmed it."""
+    """Finds ever simpler points at which the claim seems to fail. The exact evaluator confirms the last of them."""
 
-    def __init__(self, trial: Trial, draft: Draft, point: Point, report: Callable[[Point], None]) -> None:
-        self.trial, self.sampler, self.best, self.report = trial, trial.sampler, draft, report
+    def __init__(self, trial: Trial, draft: Draft, point: Point) -> None:
+        self.trial, self.sampler, self.best = trial, trial.sampler, draft
         self.weight = weight(draft)
+        self.trail = [point]
+        self.tried: dict[Member, list[Value]] = {}  # values that did not do, while the others were as they are now
         # A simpler point must not be a less telling one, such as a side that vanishes or fewer cases than groups.
         self.needs_second = bool(point.second)
         self.freedoms = [*filter(draft.meets, [Condition(item, {}) for item in self.sampler.counts.freedoms])]
@@ -123,37 +144,56 @@ class Shrinker:
         equation = any(item.op is Op.EQ for item in self.premise)
         self.tied = bool(equation or self.sampler.hypotheses or self.sampler.constraints)
 
-    def shrink(self, budget: Budget) -> None:
-        for stage in self._cut_sizes, self._draw_afresh, self._cut_sizes, self._shorten_numbers:
-            with attempt():
-                self.best = replace(self.best, budget=budget.share(STAGE_STEPS))
-                stage()
+    def shrunk(self, budget: Budget) -> Point | None:
+        """The simplest of the points that is confirmed as a counterexample."""
+        self._stage(self._cut_sizes, budget)
+        if self.tied and self._stage(self._draw_afresh, budget):
+            self._stage(self._cut_sizes, budget)
+        self._stage(self._shorten_numbers, budget)
+        statement, context = self.trial.statement, self.best.context
+        return next((point for point in reversed(self.trail) if refutes(point, statement, context, budget)), None)
+
+    def _stage(self, work: Callable[[], None], budget: Budget) -> bool:
+        """Whether it found a simpler point."""
+        before = len(self.trail)
+        with attempt():
+            self.best = replace(self.best, budget=budget.share(STAGE_STEPS))
+            work()
+        return len(self.trail) > before
 
     def _accepts(self, other: Draft | None) -> bool:
+        """For a draft whose values are known to be of their kinds."""
         if other is None or (lighter := weight(other)) >= self.weight or not all(map(other.meets, self.freedoms)):
             return False
         try:
+            if self.tied and not all(map(other.meets, instances(self.sampler.hypotheses, other, other.context))):
+                return False
             answer, point = self.trial.run(other)
         except Undefined:
             return False
         if answer is not False or (self.needs_second and not point.second):
             return False
-        if not refutes(point, self.trial.statement, other.context, other.budget):
-            return False
         self.best, self.weight = other, lighter
-        self.report(point)
+        self.trail.append(point)
         return True
 
     def _cut_sizes(self) -> None:
-        while any(map(self._accepts, smaller_sizes(self.best, self.sampler.counts.structural))):
-            pass
+        """Each size in turn, until none can be cut."""
+        pending = self.best.rational_members(self.sampler.counts.structural)
+        settled: list[Member] = []
+        while pending:
+            member = pending.pop()
+            if any(self._accepts(item) for item in smaller_sizes(self.best, member) if item.keeps_kinds()):
+                pending, settled = [*settled, *pending, member], []
+            else:
+                settled.append(member)
 
     def _draw_afresh(self) -> None:
         """Small new points, for when cutting down the one in hand would break a hypothesis."""
-        sizes = self.best.rational_members(self.sampler.counts.structural) if self.tied else []
+        sizes = self.best.rational_members(self.sampler.counts.structural)
         for mood in (moods.PLAIN, moods.SPARSE, moods.PLAIN, moods.UNIFORM) * 2:
             known = {member[0]: int(self.best.values.get(member, 1)) for member in sizes if not member[1]}
-            for lowered in [name for name in known if known[name] > 1] + [""] * (self.tied and not self._is_plain()):
+            for lowered in [name for name in known if known[name] > 1] + [""] * (not self._is_plain()):
                 plan = Plan(1, 2, roomy=False, fixed={name: size - (name == lowered) for name, size in known.items()})
                 if self._accepts(self.sampler.draw(plan, mood, self.best.budget, self.premise)):
                     break
@@ -177,15 +217,22 @@ class Shrinker:
                 for i, j in [(i, j) for i in range(rows) for j in range(cols) if i <= j or not mirrored]:
                     value = self.best.values[member]
                     items = _simpler_numbers(as_matrix(value)[i, j]) if is_rational(value) else []
-                    self._replace(member, [_with_entry(value, i, j, item, mirrored) for item in items])
+                    self._replace(member, (_with_entry(value, i, j, item, mirrored) for item in items))
             if self.best is before or self.weight[1] <= 2 * self.weight[0]:
                 return
 
-    def _replace(self, member: Member, options: list[Value]) -> None:
+    def _replace(self, member: Member, options: Iterable[Value]) -> None:
         """Take the first value that still fails, if need be after solving the hypotheses again for other names."""
-        sampler, draft = self.sampler, self.best
-        drafts = [draft.changed({member: value}) for value in options if draft.allows({member: value})]
-        if not any(map(self._accepts, drafts)) and drafts and self.tied and not self._is_plain():
+        sampler, draft, tried, drafts = self.sampler, self.best, self.tried.setdefault(member, []), []
+        for value in options:
+            if value not in tried and draft.allows({member: value}):
+                tried.append(value)
+                drafts.append(draft.varied(member, value))
+                if self._accepts(drafts[-1]):
+                    self.tried = {member: tried}
+                    return
+        if drafts and self.tied and not self._is_plain():
             others = [name for name in sampler.movable if name != member[0]]
             solver = Solver(sampler.conditions(draft, (*sampler.constraints, *self.premise)), others, sampler.rng)
-            any(self._accepts(solver.solve(item)) for item in drafts[:2])
+            if any(self._accepts(solver.solve(item)) for item in drafts[:2]):
+                self.tried = {}

@@ -3,7 +3,7 @@
 from . import build
 from .context import Context, Declaration, Definition, Kind, Range
 from .substitution import fresh_index, rewrite, substitute, symbols, unfold, with_args
-from .tree import ONE, SCALAR, ZERO, Op, Shape, ShapeError, Term, fill
+from .tree import ONE, SCALAR, ZERO, Op, Shape, ShapeError, Term, fill, remembered
 
 __all__ = [
     "ONE",
@@ -21,6 +21,7 @@ __all__ = [
     "build",
     "fill",
     "fresh_index",
+    "remembered",
     "rewrite",
     "substitute",
     "symbols",

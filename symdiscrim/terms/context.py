@@ -54,7 +54,7 @@ class Declaration:
 
     def at(self, indices: Sequence[Term]) -> Term:
         """The member of the family with these indices."""
-        return substitute(self.symbol, self._binding(indices))
+        return substitute(self.symbol, self._binding(indices)) if indices or self.symbol.args[2:] else self.symbol
 
     def ranges_at(self, member: Term) -> list[Range]:
         """What the indices of a member must satisfy for it to exist."""

@@ -8,11 +8,16 @@ from . import build
 from .tree import Op, ShapeError, Term, remembered
 
 
-def rewrite(term: Term, change: Callable[[Term], Term]) -> Term:
-    """Apply `change` to every node, from the leaves up. It takes no care of bound names."""
+def rewrite(term: Term, change: Callable[[Term], Term], only: Collection[Op] = ()) -> Term:
+    """Apply `change` to every node, from the leaves up. It takes no care of bound names.
+
+    If it changes `only` some kinds of node, naming them spares the subterms that have none.
+    """
     done: dict[Term, Term] = {}
 
     def visit(item: Term) -> Term:
+        if only and item.ops.isdisjoint(only):
+            return item
         if item not in done:
             done[item] = change(with_args(item, tuple(map(visit, item.args))))
         return done[item]
@@ -27,9 +32,7 @@ def with_args(term: Term, args: tuple[Term, ...]) -> Term:
 @remembered
 def unfold(term: Term) -> Term:
     """The term with every defined name replaced by its body."""
-    if not any(item.op is Op.NAMED for item in term.walk()):
-        return term
-    return rewrite(term, lambda item: item.args[0] if item.op is Op.NAMED else item)
+    return rewrite(term, lambda item: item.args[0] if item.op is Op.NAMED else item, [Op.NAMED])
 
 
 @remembered

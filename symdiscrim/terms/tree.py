@@ -86,11 +86,23 @@ def remembered(function: _Function) -> _Function:
 class _Fields:
     """A node while it can still be written to."""
 
-    __slots__ = ("__weakref__", "args", "data", "depth", "free_indices", "is_scalar", "is_statement", "op", "shape")
+    __slots__ = (
+        "__weakref__",
+        "args",
+        "data",
+        "depth",
+        "free_indices",
+        "is_scalar",
+        "is_statement",
+        "op",
+        "ops",
+        "shape",
+    )
     op: Op
     args: tuple[Term, ...]
     data: Any
     depth: int
+    ops: frozenset[Op]  # of all its subterms
     free_indices: frozenset[Term]
     shape: Shape
     is_scalar: bool
@@ -115,6 +127,10 @@ class Term(_Fields):
             return str(self.data)
         return f"{self.op}({', '.join(map(repr, self.args))})"
 
+    def has(self, *ops: Op) -> bool:
+        """Whether some subterm is made by one of these."""
+        return not self.ops.isdisjoint(ops)
+
     def walk(self) -> Iterator[Term]:
         """Each distinct subterm once, parents first and from left to right."""
         return iter(_subterms(self))
@@ -138,6 +154,7 @@ _interned: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
 _lock = threading.RLock()
 _NO_INDICES: frozenset[Term] = frozenset()
 _BINDERS = (Op.SUM, Op.PRODUCT)
+_ALONE = {op: frozenset([op]) for op in Op}
 
 
 def node(op: Op, args: tuple[Term, ...] = (), data: Any = None, shape: Shape | None = None) -> Term:
@@ -146,8 +163,9 @@ def node(op: Op, args: tuple[Term, ...] = (), data: Any = None, shape: Shape | N
     term = _interned.get(key)
     if term is not None:
         return term
-    depth, free = 0, _NO_INDICES
+    depth, free, ops = 0, _NO_INDICES, _ALONE[op]
     for arg in args:
+        ops = arg.ops if ops <= arg.ops else ops | arg.ops
         if arg.depth > depth:
             depth = arg.depth
         if arg.free_indices:
@@ -160,7 +178,7 @@ def node(op: Op, args: tuple[Term, ...] = (), data: Any = None, shape: Shape | N
     elif not args and op is Op.INDEX:
         free = frozenset([new])
     new.op, new.args, new.data, new.depth, new.free_indices = op, args, data, depth + 1, free
-    new.shape = shape or SCALAR
+    new.ops, new.shape = ops, shape or SCALAR
     new.is_scalar, new.is_statement = new.shape == SCALAR, op in STATEMENTS
     new.__class__ = Term
     with _lock:

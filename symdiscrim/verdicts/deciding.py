@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from ..budget import Budget, OutOfBudget, OutOfTime
 from ..notation import to_latex
 from ..refute import Refuter
+from ..refute.example import label
 from ..terms import Context, Term
 from .figures import about_figure
 from .verdict import Status, Verdict
 
 if TYPE_CHECKING:
+    from ..kernel import Accepted
     from ..refute import Example, Findings
+
+    Proof = tuple[dict[str, Any], Accepted]  # a certificate, and what the kernel made of it
 
 # Steps of the proof search. One takes some tens of microseconds, and most proofs need a few hundred.
 SHORT_SEARCH = 5_000
@@ -48,28 +54,29 @@ class Decision:
 
     def verdict(self) -> Verdict:
         try:
-            verdict = self._first_of(self._try_points, self._search_briefly, self._try_all_points)
+            verdict = self.brief_verdict() or self._try_all_points()
         except OutOfTime:
             return Verdict(Status.UNDECIDED, "the time limit was reached; allow more with the timeout option")
         except Exception as error:
             # One claim must not stop the check of a whole document.
             return Verdict(Status.UNDECIDED, failure("search for a counterexample", error))
         try:
-            verdict = verdict if verdict is not None else self._search(FULL_SEARCH)
+            verdict = verdict or self._proof(partial(self._search, FULL_SEARCH))
         except OutOfTime:
             self.notes.append("the time limit ended the proof search")
         return self._tested() if verdict is None else verdict
 
     def brief_verdict(self) -> Verdict | None:
         """A proof or counterexample, if one comes cheaply."""
-        return self._first_of(self._try_points, self._search_briefly)
+        return (
+            self._refutation(self.refuter.glance())
+            or self._proof(self._outright)
+            or self._refutation(self.refuter.quick())
+            or self._proof(partial(self._search, SHORT_SEARCH))
+        )
 
-    def _first_of(self, *rounds: Callable[[], Verdict | None]) -> Verdict | None:
-        return next((verdict for attempt in rounds if (verdict := attempt()) is not None), None)
-
-    def _try_points(self) -> Verdict | None:
-        example = self.refuter.quick().counterexample
-        return self._refuted(example) if example else None
+    def _refutation(self, findings: Findings) -> Verdict | None:
+        return self._refuted(findings.counterexample) if findings.counterexample else None
 
     def _try_all_points(self) -> Verdict | None:
         findings = self.refuter.full()
@@ -77,21 +84,30 @@ class Decision:
             return self._refuted(findings.counterexample)
         return None if findings.witness else Verdict(Status.UNDECIDED, findings.obstacle)
 
-    def _search_briefly(self) -> Verdict | None:
-        return self._search(SHORT_SEARCH)
+    def _outright(self) -> Proof | None:
+        from ..kernel import Rejected, verify
+        from ..prove import outright
 
-    def _search(self, steps: int) -> Verdict | None:
+        if certificate := outright(self.statement, self.context):
+            with suppress(Rejected):
+                return certificate, verify(certificate, self.statement, self.context, self.budget.share(SHORT_SEARCH))
+        return None
+
+    def _search(self, steps: int) -> Proof | None:
+        from ..kernel import verify
+        from ..prove import search
+        from .offered import restated
+
+        certificate = restated(self.hints.get("lemmas", ()), self.statement, self.context, self.budget)
+        certificate = certificate or search(self.statement, self.context, self.budget.share(steps), **self.hints)
+        return (certificate, verify(certificate, self.statement, self.context, self.budget)) if certificate else None
+
+    def _proof(self, find: Callable[[], Proof | None]) -> Verdict | None:
+        from .conditions import in_words
+
         try:
-            from .. import kernel
-            from ..prove import search
-            from .conditions import in_words
-            from .offered import restated
-
-            certificate = restated(self.hints.get("lemmas", ()), self.statement, self.context, self.budget)
-            certificate = certificate or search(self.statement, self.context, self.budget.share(steps), **self.hints)
-            if certificate is None:
+            if (found := find()) is None:
                 return None
-            accepted = kernel.verify(certificate, self.statement, self.context, self.budget)
         except OutOfTime:
             raise
         except OutOfBudget:
@@ -105,6 +121,7 @@ class Decision:
             return self._refuted(findings.counterexample)
         if not findings.witness:
             return Verdict(Status.UNDECIDED, findings.obstacle)
+        certificate, accepted = found
         conditions = in_words(accepted.conditions, self.statement, self.context)
         return Verdict(
             Status.PROVED,
@@ -115,8 +132,7 @@ class Decision:
         )
 
     def _refuted(self, example: Example) -> Verdict:
-        assignment = example.assignment()
-        used = example.assignment(used_only=True)
+        assignment, used = example.assignment(), set(map(label, example.point.values))
         return Verdict(
             Status.REFUTED,
             about_figure(self.statement, example) or example.reason,

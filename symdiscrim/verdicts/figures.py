@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 def _true_value(statement: Term, example: Example) -> Fraction | None:
-    if statement.op is not Op.APPROX or any(item.op is Op.SYMBOL for item in statement.walk()):
+    if statement.op is not Op.APPROX or statement.has(Op.SYMBOL):
         return None
     shown = example.value(statement.args[0])
     try:

@@ -1,6 +1,7 @@
 """Checking claims: CPU time and verdicts beside SymPy's `simplify`, and a cold start.
 
-Each side takes every claim once, in one process, and keeps its caches from claim to claim.
+Each side takes every claim once, in one process, and keeps its caches from claim to claim. Times are those of
+the thread: while the timer for the cap is set, Linux rounds the time of the process to ticks of some milliseconds.
 
 python -m tests.benchmarks.checking [quick]
 """
@@ -58,26 +59,26 @@ def _with_sympy(case):
         claim = sd.to_sympy(case["claim"], case["context"])
     except ValueError:
         return None
-    start = time.process_time()
+    start = time.thread_time()
     try:
         with _cpu_cap():
             answer = _simplified(claim)
     except (Capped, Exception):
         answer = "open"
-    return answer, time.process_time() - start
+    return answer, time.thread_time() - start
 
 
 def _with_symdiscrim(case):
     """The verdict, the time for it with reading, the time with repairs too, and whether there is one."""
-    start = time.process_time()
+    start = time.thread_time()
     try:
         with _cpu_cap():
             verdict = sd.check(case["claim"], case["context"], timeout=600)
     except Capped:
         return "open", CAP, CAP, False
-    decided = time.process_time()
+    decided = time.thread_time()
     repaired = bool(verdict.repairs)
-    return str(verdict.status), decided - start, time.process_time() - start, repaired
+    return str(verdict.status), decided - start, time.thread_time() - start, repaired
 
 
 def _row(name, cases, answers, times):

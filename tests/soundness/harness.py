@@ -15,7 +15,7 @@ from random import Random
 from symdiscrim.budget import Budget, OutOfBudget
 from symdiscrim.kernel import Rejected, verify
 from symdiscrim.notation import NotationError, context_lines, to_latex
-from symdiscrim.prove import search
+from symdiscrim.prove import outright, search
 from symdiscrim.refute import Refuter
 from tests.soundness.corpus import labelled
 from tests.soundness.generation import generate
@@ -63,7 +63,7 @@ def _certificate_of_original(name):
 
 def outcome(case, original=None):
     """ "proved", "refuted", "neither" or "both", and the counterexample. The original's certificate is tried too."""
-    proved = accepts(certificate_for(case), case)
+    proved = accepts(outright(case.statement, case.context), case) or accepts(certificate_for(case), case)
     proved = proved or (original is not None and accepts(_certificate_of_original(original.name), case))
     refuter = Refuter(case.statement, case.context, Budget(REFUTE_STEPS, SECONDS))
     try:

@@ -72,14 +72,26 @@ def test_a_cut_off_figure_is_named():
 
 def test_a_certificate_for_another_claim_proves_nothing(monkeypatch):
     other = sd.check("a = a", SCALARS).certificate
-    monkeypatch.setattr(prove, "search", lambda *args, **hints: other)
+    for finder in "outright", "search":
+        monkeypatch.setattr(prove, finder, lambda *args, **hints: other)
     assert sd.check("a + b = b + a", SCALARS).status == "tested"
 
 
 def test_a_tested_claim_gives_its_sizes_and_trials(monkeypatch):
-    monkeypatch.setattr(prove, "search", lambda *args, **hints: None)
+    for finder in "outright", "search":
+        monkeypatch.setattr(prove, finder, lambda *args, **hints: None)
     message = sd.check("A + B = B + A", SQUARE).message
     assert "exact trials with p = 1" in message
+
+
+def test_a_rational_identity_needs_no_search(monkeypatch):
+    monkeypatch.setattr(prove, "search", lambda *args, **hints: None)
+    assert sd.check("(A B)^{-1} A = B^{-1}", SQUARE).certificate["steps"] == []
+
+
+def test_an_identity_that_holds_at_the_first_point_is_still_refuted():
+    cayley_hamilton = r"A^2 - \operatorname{tr}(A) A = \frac{1}{2} (\operatorname{tr}(A^2) - \operatorname{tr}(A)^2) I"
+    assert sd.check(cayley_hamilton, SQUARE).counterexample["p"] != 2
 
 
 def test_the_time_limit_gives_undecided():

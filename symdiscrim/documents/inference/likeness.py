@@ -48,7 +48,7 @@ def is_balanced(trial: Trial, question: Question) -> bool:
     if of_other_classes or (counts[0] ^ counts[1]) - _limits(first) - _limits(second):
         return False
     left, right = names_by_side(trial)
-    may_lose = question.mode is not Mode.PLAIN or any(item.op is Op.DERIVATIVE for item in first.walk())
+    may_lose = question.mode is not Mode.PLAIN or first.has(Op.DERIVATIVE)
     return bool(right) and (left == right or (may_lose and right <= left))
 
 
@@ -72,9 +72,7 @@ def is_symmetric(trial: Trial) -> bool:
     left, right = trial.setting.readings[0].term.args[:2]
     names = [item for item in symbols(left) if not item.is_scalar][:6]
     pairs = [(a, b) for a in names for b in names if a is not b and a.shape == b.shape]
-    return not any(item.op is Op.DERIVATIVE for item in left.walk()) and any(
-        substitute(left, {a: b, b: a}) is right for a, b in pairs
-    )
+    return not left.has(Op.DERIVATIVE) and any(substitute(left, {a: b, b: a}) is right for a, b in pairs)
 
 
 def _multiplied_out(trial: Trial) -> tuple[Polynomial, Polynomial]:

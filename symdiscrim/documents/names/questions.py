@@ -113,7 +113,7 @@ class Question:
 def _summands(term: Term) -> Iterator[Term]:
     if term.op is Op.ADD:
         yield from (part for arg in term.args for part in _summands(arg))
-    elif any(item.op is Op.SYMBOL for item in term.walk()):
+    elif term.has(Op.SYMBOL):
         yield term
 
 

@@ -63,7 +63,7 @@ class Lookover:
             item: build.symbol(item.data, item.shape, item.args[1:])
             for item in term.walk()
             if item.op is Op.NAMED and item.data in base.definitions and not item.data.endswith(")")
-            if self.role(item) is Role.COVARIANCE or any(part.op is Op.SUM for part in item.walk())
+            if self.role(item) is Role.COVARIANCE or item.has(Op.SUM)
         }
         return substitute(term, estimates), setting
 
@@ -74,7 +74,7 @@ class Lookover:
     def normal_difference(self, term: Term) -> str | None:
         stated = self.vocabulary.stated_dimension
         other_counts = self.vocabulary.counts - {stated} if stated else set()
-        if any(item.op is Op.EXP for item in term.walk()):
+        if term.has(Op.EXP):
             return normal_forms.exponential_difference(term, self.role, other_counts)
         form = normal_forms.normal_form(expand(term), self.role)
         return normal_forms.difference(form) or normal_forms.circle_difference(form, other_counts)

@@ -260,7 +260,7 @@ def exponential_difference(term: Term, roles: Roles, other_counts: Collection[st
             return found
         if form.squares and len(form.slopes) == 1 and not form.is_foreign:
             [((mean, spread), slope)] = form.slopes.items()
-            may_be_a_kernel = form.is_spherical and not any(part.op is Op.PI for part in term.walk())
+            may_be_a_kernel = form.is_spherical and not term.has(Op.PI)
             if slope != 1 and not may_be_a_kernel:
                 return f"the squared distance from {shown(mean)} has the factor {-slope / 2} in the exponent, not -1/2"
     form = normal_form(expand_log(term), roles)

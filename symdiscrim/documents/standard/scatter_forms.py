@@ -41,7 +41,7 @@ def _is_centred(term: Term, roles: Roles) -> bool:
 
 def _merged_cross_term(body: Term, roles: Roles) -> str | None:
     """Under a sum, 2 u v^T may well be symmetric, since v may be the mean of the u."""
-    terms = {} if any(item.op is Op.SUM for item in body.walk()) else expand(body)
+    terms = {} if body.has(Op.SUM) else expand(body)
     pairs = {tuple(letter.term for letter in monomial.word): weight for monomial, weight in terms.items()}
     for u, v in (pair for pair in pairs if len(pair) == 2 and len(pairs) == len(terms) == 3):
         of_means = all(item.op is Op.SYMBOL and roles(item) is Role.MEAN for item in (u, v))

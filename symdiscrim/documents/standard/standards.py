@@ -68,7 +68,7 @@ class Standards:
                 line, naming.link, look.ill_shaped(line, base, text, error, is_matrix) if naming.is_first else None
             )
             return
-        if any(item.op in (Op.EXPECT, Op.COV) for item in body.walk()):
+        if body.has(Op.EXPECT, Op.COV):
             self.page.unusable.add(naming)
         if naming.is_first:
             look.warn(line, naming.link, definitions.difference(look, naming, line, body, setting))
