@@ -46,10 +46,14 @@ class LeaveOneOut(Displayed):
 
     @cached_property
     def predicted(self) -> np.ndarray:
-        return self._fit.classes[self._scores.argmax(axis=0)]
+        return self._fit.classes[self._chosen]
+
+    @cached_property
+    def _chosen(self) -> np.ndarray:
+        return self._fit._sample.arithmetic.first_largest(self._scores)
 
     def _tables(self) -> list[Table]:
-        sample, chosen = self._fit._sample, self._scores.argmax(axis=0)
+        sample, chosen = self._fit._sample, self._chosen
         counts = np.array([np.bincount(chosen[members], minlength=sample.G) for members in sample.groups])
         title = f"Leave-one-out: {sample.n - counts.trace()} of {sample.n} rows misclassified (actual by predicted)"
         return [Table(title, sample.labels, sample.labels, counts)]
@@ -139,8 +143,9 @@ class Fit(Displayed, ABC):
 
     def predict(self, X: Any) -> np.ndarray:
         """The most probable class of each row; the first, in a tie."""
-        best = self._over_rows(X, self._sample.G, lambda rows: self._safe_scores(rows).argmax(axis=0)[None])
-        return self.classes[best[:, 0]]
+        choose = self._sample.arithmetic.first_largest
+        best = self._over_rows(X, self._sample.G, lambda rows: choose(self._safe_scores(rows))[None])
+        return self.classes.take(best[:, 0])
 
     def distances(self, X: Any) -> np.ndarray:
         """n × G squared Mahalanobis distances from the means, in the covariances that the rule uses."""
@@ -176,7 +181,7 @@ class Fit(Displayed, ABC):
 
     def _chunk_length(self, width: int) -> int:
         """How many rows to take at once, for results of this width."""
-        return chunk_length(self._sample.p)
+        return chunk_length(max(self._sample.p // 2, width))
 
     def _over_rows(self, X: Any, width: int, compute: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         """A row of results for each of X, from a function that gives a column for each row of a chunk."""

@@ -82,7 +82,7 @@ class LinearFit(Fit):
 
     def _chunk_length(self, width: int) -> int:
         """Scores need at most one temporary as large as the rows, so more rows fit in cache."""
-        return chunk_length(max(self._sample.p // 4, width, 2))
+        return chunk_length(max(self._sample.p // 5, width, 2))
 
     def _class_scores(self, rows: np.ndarray) -> np.ndarray:
         return self._scorer(rows)

@@ -7,6 +7,7 @@ loses twice the digits of a QR of the residuals, so it is kept only where a boun
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +20,7 @@ from .weak_directions import MOST_INFLATION, WeakDirections, inflation
 
 _CHUNK = 3 << 15  # numbers
 _SMALL = 1 << 13  # numbers, below which QR is no slower
+_AT_ONCE = 1 << 18  # numbers, up to which many small groups are taken together
 _SAMPLE = 256  # rows that place an anchor
 _WORTH_PLANNING = 2e6  # multiplications
 _SAFE_SQUARES = 1e-250, 1e250
@@ -58,11 +60,29 @@ def measure(rows: np.ndarray, groups: Sequence[np.ndarray], arithmetic: Arithmet
     if arithmetic is not FLOAT:
         return _by_definition(rows, groups, arithmetic)
     with np.errstate(all="ignore"):
+        if _size(rows, groups) <= min(max(_SMALL, len(groups) * _SMALL // 8), _AT_ONCE):
+            anchors, offsets, residuals = _centred(rows, groups)
+            return Moments(anchors, offsets, FloatFactor.of_rows([residuals]))
         anchors = np.array([_anchor(rows, members) for members in groups])
-        if sum(map(len, groups)) * rows.shape[1] <= _SMALL:
-            return _in_one_piece(rows, groups, anchors)
         offsets, factor = _one_pass(rows, groups, anchors)
         return Moments(anchors, offsets, factor or _by_qr(_residuals(rows, groups, anchors, offsets), rows.shape[1]))
+
+
+def measure_each(rows: np.ndarray, groups: Sequence[np.ndarray], arithmetic: Arithmetic) -> list[Moments]:
+    """The same, for each group by itself."""
+    if arithmetic is not FLOAT or _size(rows, groups) > min(len(groups) * _SMALL, _AT_ONCE):
+        return [measure(rows, [members], arithmetic) for members in groups]
+    with np.errstate(all="ignore"):
+        anchors, offsets, residuals = _centred(rows, groups)
+        spans = pairwise(accumulate(map(len, groups), initial=0))
+        return [
+            Moments(anchors[at : at + 1], offsets[at : at + 1], FloatFactor.of_rows([residuals[start:end]]))
+            for at, (start, end) in enumerate(spans)
+        ]
+
+
+def _size(rows: np.ndarray, groups: Sequence[np.ndarray]) -> int:
+    return sum(map(len, groups)) * rows.shape[1]
 
 
 def _by_definition(rows: np.ndarray, groups: Sequence[np.ndarray], arithmetic: Arithmetic) -> Moments:
@@ -81,20 +101,31 @@ def _anchor(rows: np.ndarray, members: np.ndarray) -> np.ndarray:
     return first + FLOAT.run(scatter.mean_offset, x_gi=sample, anchor_g=first, n_g=len(sample))
 
 
-def _in_one_piece(rows: np.ndarray, groups: Sequence[np.ndarray], anchors: np.ndarray) -> Moments:
-    offsets, residuals = np.empty_like(anchors), []
-    for at, members in enumerate(groups):
-        anchored = FLOAT.run(scatter.anchored_row, x_gi=gather(rows, members), anchor_g=anchors[at])
-        offsets[at] = offset = FLOAT.run(scatter.mean_offset, anchored_row=anchored, n_g=len(members))
-        residuals.append(FLOAT.run(scatter.residual, anchored_row=anchored, offset_g=offset))
-    return Moments(anchors, offsets, FloatFactor.of_rows(residuals))
+def _centred(rows: np.ndarray, groups: Sequence[np.ndarray]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The anchors, offsets and residuals of small groups, all at once. The residuals are in the order of the groups."""
+    counts = np.array([len(members) for members in groups])
+    starts = counts.cumsum() - counts
+    columns = gather(rows, np.concatenate(groups)).T.astype(np.float64, order="C")
+
+    def less(points: np.ndarray, centres: np.ndarray) -> np.ndarray:
+        """Each point measured from its group's centre. The formula takes all the points as one long vector."""
+        repeated = centres.T.repeat(counts, 1).ravel()
+        return FLOAT.run(scatter.anchored_row, x_gi=points.ravel(), anchor_g=repeated).reshape(points.shape)
+
+    def means(points: np.ndarray) -> np.ndarray:
+        return FLOAT.run(scatter.mean_offset, anchored_sum=np.add.reduceat(points, starts, 1).T, n_g=counts)
+
+    firsts = columns.take(starts, 1).T
+    anchors = firsts + means(less(columns, firsts))
+    offsets = means(anchored := less(columns, anchors))
+    return anchors, offsets, less(anchored, offsets).T
 
 
 def _weak_directions(rows: np.ndarray, groups: Sequence[np.ndarray], anchors: np.ndarray) -> WeakDirections | None:
     """Looked for only where that costs little beside the pass itself."""
     count, width = sum(map(len, groups)), rows.shape[1]
     step = count // (3 * width + len(groups))
-    if step < 4 or count * width**2 < _WORTH_PLANNING:
+    if step < 3 or count * width**2 < _WORTH_PLANNING:
         return None
     sample = [
         FLOAT.run(scatter.anchored_row, x_gi=gather(rows, members[::step]), anchor_g=anchor)
@@ -143,4 +174,4 @@ def _by_qr(residuals: Iterator[np.ndarray], width: int) -> FloatFactor:
         waiting += len(block)
         if waiting >= max(chunk_length(width), 8 * width):
             blocks, waiting = [FloatFactor.of_rows(blocks).root], 0
-    return FloatFactor.of_rows(blocks)
+    return FloatFactor.of_rows(blocks) if waiting else FloatFactor(blocks[0])

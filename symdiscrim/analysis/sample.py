@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -20,7 +21,7 @@ from .columns import require_finite
 from .design import Design, Standardizer, learn
 from .errors import DataError
 from .labels import read_groups, read_priors
-from .moments import Moments, chunk_length, measure
+from .moments import Moments, chunk_length, measure, measure_each
 from .rank import STORED_ROUNDING, noise_levels, require_regular
 
 _MOST_DIGITS = 10_000
@@ -70,10 +71,8 @@ class Sample:
         groups = [members[members != row] for members in self.groups]
         return Sample(self.design, self.rows, self.classes, groups, self.rounding)
 
-    def _measure(self, groups: Sequence[np.ndarray]) -> Moments:
-        with one_thread(self.size):
-            moments = measure(self.rows, groups, self.arithmetic)
-        if self.arithmetic is FLOAT and not np.isfinite(spreads := moments.scatter.spreads).all():
+    def _require_finite(self, moments: Moments) -> Moments:
+        if self.arithmetic is FLOAT and not math.isfinite((spreads := moments.scatter.spreads).max()):
             length = chunk_length(self.p)
             for start in range(0, len(self._rows), length):
                 require_finite(self.variables, self._rows[start : start + length], start)
@@ -83,11 +82,13 @@ class Sample:
 
     @cached_property
     def pooled(self) -> Moments:
-        return self._measure(self.groups)
+        with one_thread(self.size):
+            return self._require_finite(measure(self.rows, self.groups, self.arithmetic))
 
     @cached_property
     def separate(self) -> list[Moments]:
-        return [self._measure([members]) for members in self.groups]
+        with one_thread(self.size):
+            return [self._require_finite(item) for item in measure_each(self.rows, self.groups, self.arithmetic)]
 
     @cached_property
     def located(self) -> tuple[np.ndarray, np.ndarray]:

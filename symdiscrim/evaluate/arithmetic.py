@@ -117,6 +117,10 @@ class Arithmetic(ABC):
     def total(self, values: np.ndarray) -> Any:
         return np.add.reduce(values)
 
+    def first_largest(self, values: np.ndarray) -> np.ndarray:
+        """Its row, in each column."""
+        return values.argmax(axis=0)
+
     def log_sum_exp(self, values: np.ndarray) -> Any:
         """The largest term is kept out of the sum, so that the others count however small they are."""
         largest = values.max(axis=0)

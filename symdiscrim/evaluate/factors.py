@@ -14,6 +14,7 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 _PANEL = 32
+_NARROW, _MANY = 12, 512  # variables and points, for which BLAS multiplies much faster than it solves
 
 
 @lru_cache(maxsize=8)
@@ -109,7 +110,15 @@ class FloatFactor(Factor):
     def pivots(self) -> np.ndarray:
         return self.root.diagonal()
 
+    @cached_property
+    def _whitener(self) -> np.ndarray | None:
+        """R⁻ᵀ, unless it overflows. The error of a product with it has the same bound as that of a solve."""
+        inverse = self.colour(np.eye(len(self.root))).T
+        return inverse if np.isfinite(inverse).all() else None
+
     def whiten(self, columns: np.ndarray) -> np.ndarray:
+        if len(columns) <= _NARROW and columns.shape[-1] >= _MANY and self._whitener is not None:
+            return self._whitener @ columns
         return blas.dtrsm(1.0, self.root, columns.T, 1).T
 
     def colour(self, columns: np.ndarray) -> np.ndarray:

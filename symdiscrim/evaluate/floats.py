@@ -55,8 +55,8 @@ class Floats(Arithmetic):
 
     def project(self, directions: np.ndarray, columns: np.ndarray) -> np.ndarray:
         """A matrix product copies the columns first, so a few directions go faster one by one. Zero ones are free."""
-        few = 2 if len(columns) < 64 else 4
-        if len(directions) > few + 1 or len(columns) < 8 or columns.size < 4 * _LONG_ROW:
+        few = 1 if len(columns) < 8 else 3 if len(columns) < 64 else 5
+        if len(directions) > few + 1 or columns.size < 4 * _LONG_ROW:
             return directions @ columns
         used = np.flatnonzero(directions.any(axis=1)).tolist() or [0]
         if len(used) > few:
@@ -71,6 +71,14 @@ class Floats(Arithmetic):
         if values.ndim == 2 and len(values) > max(values.shape[1], 100):
             return np.ones(len(values)) @ values
         return np.add.reduce(values)
+
+    def first_largest(self, values: np.ndarray) -> np.ndarray:
+        """numpy's argmax takes short columns one at a time, where whole rows can be compared at once."""
+        count = len(values)
+        if count > 255 or values.size < 1024:
+            return values.argmax(axis=0)
+        countdown = np.arange(count - 1, -1, -1, dtype=np.uint8)[:, None]
+        return count - 1 - np.maximum.reduce((values == np.maximum.reduce(values)).view(np.uint8) * countdown)
 
     def svd(self, columns: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         vectors, values, _, failed = lapack.dgesvd(columns, full_matrices=False)

@@ -30,6 +30,15 @@ FULL = [
     (100_000, 200, 5, "offset"),
     (100_000, 200, 5, "correlated"),
 ]
+# Shapes that are awkward for us: few rows to a variable, many groups, and two groups on few variables.
+AWKWARD = [
+    (1_000, 200, 3, "correlated"),
+    (5_000, 100, 5, "correlated"),
+    (600, 4, 20, "centred"),
+    (20_000, 4, 500, "centred"),
+    (50_000, 30, 100, "centred"),
+    (200_000, 3, 2, "offset"),
+]
 TASKS = ["LDA fit", "LDA posteriors", "LDA scores", "QDA fit", "QDA posteriors"]
 
 FIRST_FIT = """
@@ -52,8 +61,8 @@ def data(rows, width, groups, kind):
     return X + 1e4 * (kind == "offset"), y
 
 
-def seconds(action, clock=time.process_time):
-    """The best of several batches, after a warm-up."""
+def seconds(action, clock=time.thread_time):
+    """The best of several batches, after a warm-up. The process's clock would count idle BLAS threads that spin."""
     start = clock()
     action()
     once = clock() - start
@@ -139,8 +148,8 @@ def run(quick: bool) -> None:
     print("Leave-one-out is in multiples of a fit plus its posteriors. Threads compares wall time with one thread's.\n")
     row("n × p, G", "data", *TASKS, "leave-one-out, LDA / QDA", "default threads")
     row(*["---"] * (len(TASKS) + 4))
-    ratios = []
-    for rows, width, groups, kind in QUICK if quick else FULL:
+    ratios, grid = [], QUICK if quick else FULL
+    for rows, width, groups, kind in grid + AWKWARD[:: 3 if quick else 1]:
         X, y = data(rows, width, groups, kind)
         with threadpool_limits(1):
             tasks = our_tasks(X, y)
@@ -158,8 +167,9 @@ def run(quick: bool) -> None:
     print()
     row("measure", "value")
     row("---", "---")
-    row("speed-up, geometric mean", f"{geometric_mean(ratios):.1f}×")
-    row("speed-up, worst case", f"{min(ratios):.1f}×")
+    split = len(grid) * len(TASKS)
+    for name, part in ("the grid", ratios[:split]), ("the awkward shapes", ratios[split:]):
+        row(f"speed-up on {name}: geometric mean, worst case", f"{geometric_mean(part):.2f}×, {min(part):.2f}×")
     memory = [peak_megabytes(method, X, y) for method in (sd.lda, sd.qda)]
     row(f"peak memory of a fit of {len(X):,} × 20, LDA / QDA", f"{memory[0]:.0f} / {memory[1]:.0f} MB")
     row("first fit and posteriors, once numpy, SciPy and SymPy are imported", f"{first:.2f} s")
