@@ -38,11 +38,17 @@ class LeaveOneOut(Displayed):
 
     @cached_property
     def posterior(self) -> np.ndarray:
-        return self._fit._posterior(self._scores).T
+        return self._in_chunks(self._fit._posterior)
 
     @cached_property
     def log_posterior(self) -> np.ndarray:
-        return self._fit._log_posterior(self._scores).T
+        return self._in_chunks(self._fit._log_posterior)
+
+    def _in_chunks(self, convert: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+        result, length = np.empty_like(self._scores), chunk_length(len(self._scores))
+        for start in range(0, result.shape[1], length):
+            result[:, start : start + length] = convert(self._scores[:, start : start + length])
+        return result.T
 
     @cached_property
     def predicted(self) -> np.ndarray:

@@ -10,14 +10,15 @@ import numpy as np
 
 from symdiscrim.evaluate.factors import Factor
 from symdiscrim.evaluate.threads import one_thread
-from symdiscrim.formulas import bayes, canonical, leave_one_out as left_out, scatter
+from symdiscrim.formulas import bayes, canonical
 
 from . import symbolic
 from .display import Displayed, Table
 from .errors import DataError
-from .fit import LEAST_RETAINED, Fit
+from .fit import Fit
+from .linear_left_out import left_out_scores
 from .linear_rule import LinearScorer
-from .moments import chunk_length, gather, pieces
+from .moments import chunk_length
 from .sample import Options, Sample, read_sample
 
 _TOLERATED = 64  # rounding errors in a score, for points not to be measured from an origin
@@ -248,34 +249,10 @@ class LinearFit(Fit):
         return Cutoffs(midpoint, self._sample.arithmetic.ratio(0, 1), boundary)
 
     def _left_out_scores(self) -> tuple[np.ndarray, np.ndarray]:
-        """Each group's rows are measured from its own mean."""
-        sample, run = self._sample, self._run
         if self.counts.min() == 1:
-            raise DataError(
-                f"leave-one-out does not exist: group {sample.labels[self.counts.argmin()]!r} has only one row"
-            )
-        rows, (anchors, offsets) = sample.rows, sample.located
-        scores, delicate = np.empty((sample.G, sample.n), sample.arithmetic.dtype), np.zeros(sample.n, dtype=bool)
-        for at, members in enumerate(sample.groups):
-            gaps = sample.gaps_from(at)
-            towards = run(left_out.gap_coefficients, d_g=gaps, S=self._covariance)
-            apart = run(left_out.gap_distance, d_g=gaps, S=self._covariance)
-            sizes = {"N": len(members), "nu": sample.n - sample.G}
-            for piece in pieces(members, sample.p):
-                points = np.asfortranarray(gather(rows, piece))
-                residuals = run(scatter.residual, x_gi=points, anchor_g=anchors[at], offset_g=offsets[at])
-                own = run(left_out.own_distance, u=residuals, S=self._covariance)
-                retained = run(left_out.retained, own_distance=own, **sizes)
-                if retained.min() < LEAST_RETAINED:
-                    delicate[piece] = few = retained < LEAST_RETAINED
-                    retained[few] = 1
-                known = {"own_distance": own, "retained": retained, **sizes}
-                distances = run(
-                    left_out.left_out_distance, u=residuals, gap_coefficients=towards, gap_distance=apart, **known
-                )
-                distances[:, at] = run(left_out.left_out_own_distance, **known)
-                scores[:, piece] = run(left_out.distance_score, distance_g=distances, pi_g=self.priors).T
-        return scores, delicate
+            label = self._sample.labels[self.counts.argmin()]
+            raise DataError(f"leave-one-out does not exist: group {label!r} has only one row")
+        return left_out_scores(self._sample, self.priors)
 
     def _tables(self) -> list[Table]:
         names = [f"LD{at + 1}" for at in range(len(self.eigenvalues))]

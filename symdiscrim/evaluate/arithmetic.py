@@ -12,7 +12,7 @@ import sympy
 from symdiscrim.formulas import Formula
 
 from .factors import Factor, Factors
-from .printer import ArrayPrinter
+from .printer import UFUNCS, ArrayPrinter
 
 _PRIMITIVES = (
     *("abs", "det", "deviations", "distances", "exp", "expm1", "log", "log1p", "log_det", "log_sum_exp"),
@@ -45,7 +45,8 @@ class Arithmetic(ABC):
         return function(*values.values())
 
     def _compile(self, formula: Formula, dimensions: dict[str, int]) -> Callable[..., Any]:
-        primitives = {name: getattr(self, name) for name in _PRIMITIVES} | {"einsum": np.einsum}
+        primitives = {name: getattr(self, name) for name in _PRIMITIVES}
+        primitives |= {name: getattr(np, name) for name in ("einsum", *UFUNCS.values())}
         arguments = [sympy.Symbol(keyword) for keyword in dimensions]
         printer = ArrayPrinter(dimensions)
         return sympy.lambdify(arguments, formula.expr, [primitives], printer, use_imps=False, docstring_limit=0)
@@ -88,9 +89,9 @@ class Arithmetic(ABC):
     def solve(self, squares: Any, columns: np.ndarray) -> np.ndarray:
         return self._each(lambda factor, right: factor.solve(right), squares, columns)
 
-    def distances(self, squares: Any, columns: np.ndarray) -> np.ndarray:
+    def distances(self, squares: Any, columns: np.ndarray, spent: bool = False) -> np.ndarray:
         """One row for each matrix, so that the result has as many axes as that of `solve`."""
-        return self._each(lambda factor, right: factor.distances(right), squares, columns)[..., None, :]
+        return self._each(lambda factor, right: factor.distances(right, spent), squares, columns)[..., None, :]
 
     def log_det(self, squares: Any) -> Any:
         return self._each(lambda factor, _: 2 * self.log(factor.pivots).sum(), squares)

@@ -43,8 +43,8 @@ class Factor(ABC):
     def solve(self, columns: np.ndarray) -> np.ndarray: ...
 
     @abstractmethod
-    def distances(self, columns: np.ndarray) -> np.ndarray:
-        """vᵀ(RᵀR)⁻¹v for each column v."""
+    def distances(self, columns: np.ndarray, spent: bool = False) -> np.ndarray:
+        """vᵀ(RᵀR)⁻¹v for each column v. Columns that are `spent` may be overwritten."""
 
     @abstractmethod
     def in_units(self, units: np.ndarray) -> Self:
@@ -116,10 +116,10 @@ class FloatFactor(Factor):
         inverse = self.colour(np.eye(len(self.root))).T
         return inverse if np.isfinite(inverse).all() else None
 
-    def whiten(self, columns: np.ndarray) -> np.ndarray:
+    def whiten(self, columns: np.ndarray, spent: bool = False) -> np.ndarray:
         if len(columns) <= _NARROW and columns.shape[-1] >= _MANY and self._whitener is not None:
             return self._whitener @ columns
-        return blas.dtrsm(1.0, self.root, columns.T, 1).T
+        return blas.dtrsm(1.0, self.root, columns.T, 1, 0, 0, 0, spent).T
 
     def colour(self, columns: np.ndarray) -> np.ndarray:
         return blas.dtrsm(1.0, self.root, columns)
@@ -127,8 +127,8 @@ class FloatFactor(Factor):
     def solve(self, columns: np.ndarray) -> np.ndarray:
         return self.colour(self.whiten(columns))
 
-    def distances(self, columns: np.ndarray) -> np.ndarray:
-        white = self.whiten(columns)
+    def distances(self, columns: np.ndarray, spent: bool = False) -> np.ndarray:
+        white = self.whiten(columns, spent)
         return np.einsum("ij,ij->j", white, white)
 
     def in_units(self, units: np.ndarray) -> Self:
@@ -192,7 +192,7 @@ class ObjectFactor(Factor):
     def solve(self, columns: np.ndarray) -> np.ndarray:
         return self._backward(self._forward(columns) / self._parts[1])
 
-    def distances(self, columns: np.ndarray) -> np.ndarray:
+    def distances(self, columns: np.ndarray, spent: bool = False) -> np.ndarray:
         return (self._forward(columns) ** 2 / self._parts[1]).sum(axis=0)
 
     def in_units(self, units: np.ndarray) -> Self:

@@ -17,9 +17,12 @@ from symdiscrim.formulas.formula import BY_LABEL
 from symdiscrim.formulas.nodes import Call, Dot, Member, Outer, Over, ScalarProduct
 from symdiscrim.formulas.symbols import DECLARED, LAST, name_of
 
+from .program import Program
+
 # Indices sort before these, and the batch comes last, so that numpy's inner loops run along it.
 DOWN, ACROSS, INNER, BATCH = "{", "|", "}", "~"
 
+UFUNCS = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "**": "power"}
 _FUNCTIONS = {sympy.exp: "exp", sympy.log: "log", sympy.Abs: "abs"}
 
 
@@ -57,17 +60,15 @@ class ArrayPrinter:
 
     def __init__(self, dimensions: Mapping[str, int]) -> None:
         self._dimensions = dimensions
-        self._lines: dict[str, str] = {}
+        self._program = Program()
 
     def doprint(self, expr: Any) -> str:
         """One Python expression, whose value has any batch axis first, then the indices, then rows and columns."""
         value = self._value(expr)
-        result = value.arranged(sorted(value.axes, key=lambda axis: (axis != BATCH, axis)))
-        steps = [f"{name} := {code}" for code, name in self._lines.items()]
-        return "(" + ",\n        ".join([*steps, result]) + ",)[-1]"
+        return self._program.expression(value.arranged(sorted(value.axes, key=lambda axis: (axis != BATCH, axis))))
 
-    def _step(self, code: str, axes: Sequence[str] = ()) -> Value:
-        return Value(self._lines.setdefault(code, f"_{len(self._lines)}"), tuple(axes))
+    def _step(self, code: str, axes: Sequence[str] = (), scratch: bool = False) -> Value:
+        return Value(self._program.step(code, scratch and BATCH in axes), tuple(axes))
 
     def _argument(self, keyword: str, indices: Sequence[Any], core: tuple[str, ...]) -> Value:
         """An extra leading axis is a batch; with fewer axes, the first indices are held fixed."""
@@ -122,14 +123,20 @@ class ArrayPrinter:
         return self._value(expr.body)
 
     def _apply(self, function: str, value: Value) -> Value:
-        return self._step(f"{function}({value.code})", value.axes)
+        return self._step(f"{function}({value.code})", value.axes, function == "exp")
 
     def _entrywise(self, operator: str, left: Value, right: Value) -> Value:
         if operator == "-" and right.axes == (DOWN,) and left.axes[1:] == (DOWN,):
-            return self._step(f"deviations({left.code}, {right.code})", left.axes)
+            return self._step(f"deviations({left.code}, {right.code})", left.axes, scratch=True)
         same = left.axes == right.axes or not right.axes
         axes = left.axes if same else right.axes if not left.axes else sorted({*left.axes, *right.axes})
-        return self._step(f"{left.arranged(axes)} {operator} {right.arranged(axes)}", axes)
+        first, second = left.arranged(axes), right.arranged(axes)
+        scratch = any(self._program.is_scratch(operand.code) for operand in (left, right))
+        result = self._step(f"{first} {operator} {second}", axes, scratch)
+        for operand, code in (left, first), (right, second):
+            if len(operand.axes) == len(axes):
+                self._program.offer(result.code, operand.code, f"{UFUNCS[operator]}({first}, {second}, {code})")
+        return result
 
     def _sum(self, expr: Any) -> Value:
         """Small arrays are added first, so that a large one is passed over once."""
@@ -162,7 +169,7 @@ class ArrayPrinter:
         if expr.exp == sympy.S.Half:
             return self._apply("sqrt", base)
         if expr.exp.is_Integer:
-            return self._step(f"{base.code} ** {expr.exp}", base.axes)
+            return self._step(f"{base.code} ** {expr.exp}", base.axes, self._program.is_scratch(base.code))
         return self._entrywise("**", base, self._value(expr.exp))
 
     def _log(self, inside: Any) -> Value:
@@ -213,11 +220,11 @@ class ArrayPrinter:
             first, second = left.arranged([*only_left, axis]), right.arranged([axis, *only_right])
             family_by_batch = only_right == [BATCH] and only_left and only_left[0] < DOWN
             code = f"project({first}, {second})" if family_by_batch else f"{first} @ {second}"
-            return self._step(code, only_left + only_right)
+            return self._step(code, only_left + only_right, bool(family_by_batch))
         axes = sorted([*shared, *only_left, *only_right])
         letters = dict(zip([axis, *axes], "abcdefgh", strict=False))
         first, second, result = ["".join(map(letters.__getitem__, part)) for part in (left.axes, right.axes, axes)]
-        return self._step(f"einsum('{first},{second}->{result}', {left.code}, {right.code})", axes)
+        return self._step(f"einsum('{first},{second}->{result}', {left.code}, {right.code})", axes, True)
 
     def _chain(self, matrices: Sequence[Any]) -> Value:
         """A matrix product, from the right."""
@@ -243,7 +250,10 @@ class ArrayPrinter:
             )
         if columns:
             axes = [*stack, DOWN, *columns]
-            return self._step(f"{function}({left.code}, {right.arranged(axes)})", axes)
+            result = self._step(f"{function}({left.code}, {right.arranged(axes)})", axes)
+            if function == "distances" and not stack:
+                self._program.offer(result.code, right.code, f"distances({left.code}, {right.arranged(axes)}, True)")
+            return result
         return self._step(f"{function}({left.code}, {right.arranged([*stack, DOWN, INNER])})[..., 0]", [*stack, DOWN])
 
     def _dot(self, left: Any, right: Any) -> Value:
