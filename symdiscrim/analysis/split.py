@@ -1,5 +1,6 @@
 """A seeded, stratified split into training and test rows."""
 
+from array import array
 from fractions import Fraction
 from math import ceil
 from random import Random
@@ -24,10 +25,10 @@ def stratified_split(y: Any, share: float = 0.7, seed: int = 1) -> np.ndarray:
     generator = _seeded_as_in_r(seed)
     training = np.zeros(len(labels), dtype=bool)
     for label in sorted(set(labels.tolist())):
-        pool = np.flatnonzero(labels == label).tolist()
+        pool = np.flatnonzero(labels == label)
         # In floats, 0.07 of 100 rows rounds up to 8.
         size = ceil(Fraction(str(share)) * len(pool))
-        training[_draw(generator, pool, size)] = True
+        training[pool[_draw(generator, len(pool), size)]] = True
     return training
 
 
@@ -41,18 +42,18 @@ def _seeded_as_in_r(seed: int) -> Random:
     return generator
 
 
-def _draw(generator: Random, pool: list[int], size: int) -> list[int]:
-    """Take `size` rows out of the pool. A position is built from 16 bits at a time, and redrawn if it is too large."""
-    drawn: list[int] = []
-    random_bits, left = generator.getrandbits, len(pool)
-    while len(drawn) < size:
+def _draw(generator: Random, count: int, size: int) -> list[int]:
+    """Take `size` out of `count` positions. One is built from 16 bits at a time, and redrawn if it is too large."""
+    pool, drawn, left = array("l", range(count)), [], count
+    random_bits, spare = generator.getrandbits, count - size
+    while left > spare:
         bits = (left - 1).bit_length()
-        position = random_bits(16)
-        if bits >= 16:  # enough for two billion rows
-            position = position << 16 | random_bits(16)
-        position &= (1 << bits) - 1
-        if position < left:
-            left -= 1
-            drawn.append(pool[position])
-            pool[position] = pool[left]
+        mask, long = (1 << bits) - 1, bits >= 16  # enough for two billion rows
+        last = max(spare, (mask + 1) // 2)  # from here on, fewer bits are taken
+        while left > last:
+            position = (random_bits(16) << 16 | random_bits(16) if long else random_bits(16)) & mask
+            if position < left:
+                left -= 1
+                drawn.append(pool[position])
+                pool[position] = pool[left]
     return drawn

@@ -6,6 +6,7 @@ import numpy as np
 
 from .table import TEXT
 
+_CELLS_IN_CACHE = 1 << 17
 _PLAIN_NUMBER = re.compile(r" *[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)? *")
 
 
@@ -15,12 +16,19 @@ def columns(lines: list[str], separator: str, opening: list[np.ndarray]) -> list
     if separator in ' ."' or not any(measured):
         return None
     fields = [(str(position), float if is_measured else object) for position, is_measured in enumerate(measured)]
-    try:
-        rows = np.loadtxt(lines, np.dtype(fields), comments=None, delimiter=separator, quotechar='"', ndmin=1)
-    except ValueError:
-        return None
-    found = [rows[name].astype(TEXT if kind is object else float) for name, kind in fields]
-    return found if len(rows) == len(lines) and all(map(_is_regular, found)) else None
+    found = [np.empty(len(lines), float if is_measured else TEXT) for is_measured in measured]
+    length = 1 + _CELLS_IN_CACHE // len(found)
+    for start in range(0, len(lines), length):
+        some = lines[start : start + length]
+        try:
+            rows = np.loadtxt(some, np.dtype(fields), comments=None, delimiter=separator, quotechar='"', ndmin=1)
+        except ValueError:
+            return None
+        if len(rows) != len(some) or some[-1].count('"') % 2:  # a quotation that runs on, or is left open
+            return None
+        for column, (name, _) in zip(found, fields, strict=True):
+            column[start : start + length] = rows[name]
+    return found if all(map(_is_regular, found)) else None
 
 
 def _holds_decimals(cells: list[str]) -> bool:

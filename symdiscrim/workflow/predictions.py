@@ -12,12 +12,12 @@ import numpy as np
 from symdiscrim.report import escape, write_html, write_text
 from symdiscrim.report.document import Document, Grid, Section
 from symdiscrim.report.figures import counted, number
-from symdiscrim.tables import Sample
+from symdiscrim.tables import Sample, Table
 
 from .export import plain
 
 _ROWS_SHOWN = 20
-_ROWS_PER_CHUNK = 500
+_ROWS_PER_CHUNK = 2000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,7 +42,7 @@ class Predictions:
     def csv(self) -> str:
         """The table as it was typed, and the new columns. No cell is one that a spreadsheet would run."""
         header = [[escape.csv_cell(name)] for name in [*self.sample.table.names, *self.columns()]]
-        return "".join([_written(header), *map(_written, self._chunks())])
+        return "".join([_written(header), *self._chunks()])
 
     def to_dict(self) -> dict[str, Any]:
         labels = [str(label) for label in self.predicted]
@@ -60,20 +60,21 @@ class Predictions:
     def _repr_html_(self) -> str:
         return write_html.fragment(self._document())
 
-    def _chunks(self) -> Iterator[list[Sequence[str]]]:
-        """The columns, some rows at a time."""
+    def _chunks(self) -> Iterator[str]:
+        """The rows of the CSV, some at a time."""
         table, (predicted, *figures) = self.sample.table, self.columns().values()
         numeric = {table.find(name) for name in self.sample.variables if not self.sample.is_nominal(name)}
         for start in range(0, len(table), _ROWS_PER_CHUNK):
             rows = slice(start, start + _ROWS_PER_CHUNK)
-            typed = [
-                list(map(str, column)) if name in numeric else _defused(column)
-                for name, column in zip(table.names, table.only(rows).typed_columns(), strict=True)
-            ]
-            computed = [
-                ["" if cell is None else str(cell) for cell in plain(column[rows], self.digits)] for column in figures
-            ]
-            yield [*typed, _defused(predicted[rows].tolist()), *computed]
+            added = [_defused(predicted[rows].tolist()), *[_cells(plain(item[rows], self.digits)) for item in figures]]
+            some = table.only(rows)
+            if all(map(_is_bare, added)) and (lines := _lines_to_copy(some)):
+                yield _joined([lines, *added])
+                continue
+            columns = zip(table.names, some.typed_columns(), strict=True)
+            yield _written(
+                [*[_cells(cells) if name in numeric else _defused(cells) for name, cells in columns], *added]
+            )
 
     def _document(self) -> Document:
         columns = self.columns()
@@ -84,15 +85,41 @@ class Predictions:
         return Document(f"Predictions for {counted(len(self.sample.table), 'row')}", [Section(title, [grid])])
 
 
+def _cells(values: Sequence[Any]) -> list[str]:
+    return ["" if value is None else str(value) for value in values] if None in values else list(map(str, values))
+
+
 def _defused(cells: Iterable[Any]) -> list[str]:
-    return list(map(escape.csv_cell, map(str, cells)))
+    texts = list(map(str, cells))
+    safe = {text: escape.csv_cell(text) for text in set(texts)}
+    return list(map(safe.__getitem__, texts))
+
+
+def _lines_to_copy(table: Table) -> list[str] | None:
+    """The file's own lines, if writing their cells out again would give the same text."""
+    if table.spelling is None or table.spelling.separator != ",":
+        return None
+    lines = [line.rstrip("\r\n") for line in table.spelling.lines]
+    texts = [column.tolist() for column in table.cells if column.dtype.kind != "f"]
+    whole = "\n".join(lines)
+    bare = not any(mark in whole for mark in ('"', "\t", "\r", ", ", "\n ")) and not whole.startswith(" ")
+    same = bare and lines[0].count(",") + 1 == len(table.names) and all(_defused(cells) == cells for cells in texts)
+    return lines if same else None
+
+
+def _is_bare(cells: Iterable[str]) -> bool:
+    joined = "".join(cells)
+    return not any(mark in joined for mark in ',"\r\n')
+
+
+def _joined(columns: Sequence[Sequence[str]]) -> str:
+    return "\n".join(map(",".join, zip(*columns, strict=True))) + "\n"
 
 
 def _written(columns: Sequence[Sequence[str]]) -> str:
     """Rows of CSV. Where no cell needs quoting, joining them is several times quicker than the `csv` module."""
-    joined = "\n".join(map(",".join, zip(*columns, strict=True))) + "\n"
-    if sum(map(joined.count, ',"\r\n')) == len(columns) * len(columns[0]):
-        return joined
+    if all(map(_is_bare, columns)):
+        return _joined(columns)
     file = io.StringIO()
     csv.writer(file, lineterminator="\n").writerows(zip(*columns, strict=True))
     return file.getvalue()

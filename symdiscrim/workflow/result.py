@@ -11,6 +11,7 @@ import numpy as np
 
 from symdiscrim.analysis import DataError, stepwise
 from symdiscrim.analysis.confusion import Confusion, confusion
+from symdiscrim.analysis.moments import gather
 from symdiscrim.analysis.split import stratified_split
 from symdiscrim.report import analysis as reports, pictures, write_html, write_latex, write_text
 from symdiscrim.tables import Sample
@@ -84,7 +85,7 @@ class Analysis:
         self.sample, self.settings = sample, settings
         self._candidates = settings.values(sample)
         self.values = self._selected() if settings.stepwise else self._candidates
-        self.model = settings.fit(self.values, sample.labels, self._nominal(self.values))
+        self.model = self._fit(self._rows, sample.labels)
         self.classes: list[Any] = np.asarray(self.model.classes).tolist()
 
     @cached_property
@@ -223,9 +224,13 @@ class Analysis:
     def _nominal(self, columns: dict[str, np.ndarray]) -> list[str]:
         return list(filter(self.sample.is_nominal, columns))
 
+    def _fit(self, rows: Any, labels: np.ndarray) -> Any:
+        return self.settings.fit(rows, labels, list(self.values), self._nominal(self.values))
+
     def _stepwise(self, direction: str) -> Any:
-        columns = self.sample.columns
-        return stepwise(columns, self.sample.labels, direction, self.settings.level, nominal=self._nominal(columns))
+        names, nominal = self.sample.variables, self._nominal(self.sample.columns)
+        labels, level = self.sample.labels, self.settings.level
+        return stepwise(self._sample_rows, labels, direction, level, variables=names, nominal=nominal)
 
     def _selected(self) -> dict[str, np.ndarray]:
         """The columns that selection keeps. A nominal one stays whole if any of its indicators does."""
@@ -244,7 +249,11 @@ class Analysis:
 
     @cached_property
     def _rows(self) -> Any:
-        return _stacked(self.values)
+        return self._sample_rows if self.values is self.sample.columns else _stacked(self.values)
+
+    @cached_property
+    def _sample_rows(self) -> Any:
+        return _stacked(self.sample.columns)
 
     def _cutoffs(self) -> dict[str, Cut]:
         assert self.scores is not None
@@ -261,11 +270,10 @@ class Analysis:
         training = stratified_split(labels, self.settings.split, self.settings.seed)
         if training.all():
             raise DataError("the groups are so small that the split leaves no row to test")
-        train, test = ({name: column[rows] for name, column in self.values.items()} for rows in (training, ~training))
+        kept, held_out = np.flatnonzero(training), np.flatnonzero(~training)
         try:
-            model = self.settings.fit(train, labels[training], self._nominal(train))
-            held_out = _stacked(test)
-            return self._estimate(model.predict(held_out), model.posterior(held_out), np.flatnonzero(~training))
+            model, test = self._fit(_some(self._rows, kept), labels[kept]), _some(self._rows, held_out)
+            return self._estimate(model.predict(test), model.posterior(test), held_out)
         except DataError as error:
             raise DataError(f"on the training rows alone, {error}") from None
 
@@ -275,6 +283,12 @@ class Analysis:
         positions = np.arange(len(predicted)) if positions is None else positions
         actual, rows = self.sample.labels[positions], self.sample.table.rows[positions]
         return Estimate(positions, rows, actual, predicted, posterior, confusion(actual, predicted, self.classes))
+
+
+def _some(rows: Any, positions: np.ndarray) -> Any:
+    if isinstance(rows, dict):
+        return {name: column[positions] for name, column in rows.items()}
+    return gather(rows, positions)
 
 
 def _stacked(columns: dict[str, np.ndarray]) -> Any:

@@ -48,11 +48,11 @@ class Settings:
             return sample.columns
         return {name: np.array(column, dtype=object) for name, column in sample.exact().items()}
 
-    def fit(self, columns: Mapping[str, np.ndarray], labels: np.ndarray, nominal: Collection[str]) -> Any:
+    def fit(self, rows: Any, labels: np.ndarray, names: list[str], nominal: Collection[str]) -> Any:
         priors = self.priors
         if isinstance(priors, Mapping):
             # A label reads the same whether it was given as 1 or as "1".
             classes = {str(label): label for label in set(labels.tolist())}
             priors = {classes.get(str(label), label): prior for label, prior in priors.items()}
         options: dict[str, Any] = {"standardize": self.standardize, "digits": self.digits, "exact": self.exact}
-        return METHODS[self.method](columns, labels, priors, nominal=list(nominal), **options)
+        return METHODS[self.method](rows, labels, priors, variables=names, nominal=list(nominal), **options)

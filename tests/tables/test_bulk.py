@@ -13,6 +13,8 @@ REGULAR = [
     '300.0,"1.50",2,0.50,"a"',
     "300.0, 1.50 ,2.,0.50,a ",
     ROWS[-1] + "\n\n",
+    "300.0,+1.5,2,0.50,=a",
+    '300.0,1.5,2,0.50,"a,b"',
 ]
 IRREGULAR = [
     "\n" + ROWS[-1],
@@ -20,6 +22,7 @@ IRREGULAR = [
     ",,,,\n" + ROWS[-1],
     '300.0,1.5,2,0.50, "a"',
     '300.0,1.5,2,0.50,"a\n"',
+    '300.0,1.5,2,0.50,"a\n' + ROWS[0],
     "300.0,1.5,2,0.50",
     *(f"300.0,{cell},2,0.50,a" for cell in ["", "nan", "inf", "1e999", "1_0", "−1.5", "0x10", '"1,500"']),
 ]
@@ -28,6 +31,7 @@ IRREGULAR = [
 @pytest.fixture
 def write(tmp_path, monkeypatch):
     monkeypatch.setattr(numbers, "_EVIDENCE_CELLS", 0)
+    monkeypatch.setattr(bulk, "_CELLS_IN_CACHE", 99 * 5)  # so that a chunk ends with row 300
 
     def write(last, newline="\n"):
         path = tmp_path / "long.csv"
