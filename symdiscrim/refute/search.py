@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -37,6 +38,7 @@ CLIMB_STEPS = 40_000
 ATTEMPT_STEPS = 8_000  # one attempt may overrun its stage by this much
 
 VARIED_ATTEMPTS = 400
+GUESSED_UNDEFINED = 60  # points
 LARGEST_SWEPT = 12
 _PLANS = [
     Plan(*limits, roomy)
@@ -59,7 +61,9 @@ class Findings:
 class Refuter:
     """The search for one claim. Its results depend only on its arguments, unless the deadline ends it."""
 
-    def __init__(self, statement: Term, context: Context, budget: Budget, seed: int = 0) -> None:
+    def __init__(self, statement: Term, context: Context, budget: Budget, seed: int = 0, guessed: bool = False) -> None:
+        """A `guessed` claim is given up sooner if it is defined at no point, since the guess is then to blame."""
+        self._patience = GUESSED_UNDEFINED if guessed else math.inf
         self.statement, self.context, self.budget = statement, context, budget
         self.used = context.needed_by(statement, *covariance_conditions(context))
         self.rng = Random(seed)
@@ -89,7 +93,7 @@ class Refuter:
         if self._begins("witness") and not self.findings.witness:
             if self.used.declarations:
                 attempts = islice(self._varied_attempts(), 3 * VARIED_ATTEMPTS)
-                self._run(attempts, WITNESS_STEPS, WITNESS_STEPS, lambda: bool(self.findings.witness))
+                self._run(attempts, WITNESS_STEPS, WITNESS_STEPS, lambda: bool(self.findings.witness) or self._patience <= 0)
             else:
                 self._run(self._first_attempts(), CLOSED_STEPS, CLOSED_STEPS)
         return self.findings
@@ -196,6 +200,7 @@ class Refuter:
                 self._note_obstacle("the claim could not be evaluated at any point that was tried")
                 return False
         except Undefined:
+            self._patience -= 1
             self._note_obstacle("the claim is defined at no point that was tried")
             return False
         if answer is False:

@@ -36,7 +36,7 @@ def decide(
     lemmas: Sequence[Any] = (),
     **hints: Any,
 ) -> Verdict:
-    """`claim` is the statement as it was typed. `lemmas` and `hints` go to the proof search."""
+    """`claim` is the statement as it was typed. `lemmas` and `hints` go to the `Decision`."""
     verdict = Decision(statement, context, Budget(seconds=timeout), lemmas=lemmas, **hints).verdict()
     return replace(verdict, claim=claim or to_latex(statement), statement=statement, context=context)
 
@@ -44,12 +44,12 @@ def decide(
 class Decision:
     """Refuter and prover take turns, the cheap rounds first."""
 
-    def __init__(self, statement: Term, context: Context, budget: Budget, **hints: Any) -> None:
+    def __init__(self, statement: Term, context: Context, budget: Budget, guessed: bool = False, **hints: Any) -> None:
         self.statement = statement
         self.context = context
         self.budget = budget
         self.hints = hints
-        self.refuter = Refuter(statement, context, budget)
+        self.refuter = Refuter(statement, context, budget, guessed=guessed)
         self.notes: list[str] = []
 
     def verdict(self) -> Verdict:

@@ -135,7 +135,7 @@ def _names(term: Term) -> set[str]:
 
 def _proved(statement: Term, context: Context, budget: Budget) -> bool | None:
     """None if a search was made in vain. A claim that is defined only when every size is 1 is no repair."""
-    decision = Decision(statement, context, budget)
+    decision = Decision(statement, context, budget, guessed=True)
     verdict = decision.brief_verdict()
     if verdict is None:
         return None

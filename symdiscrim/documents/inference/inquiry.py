@@ -171,11 +171,11 @@ class Inquiry:
         return None
 
     def _is_proved(self, statement: Statement) -> bool:
-        verdict = Decision(statement.term, statement.context, self.budget).brief_verdict()
+        verdict = Decision(statement.term, statement.context, self.budget, guessed=True).brief_verdict()
         return verdict is not None and verdict.status is Status.PROVED
 
     def decided(self, statement: Statement, setting: Setting) -> Verdict:
-        verdict = decide(statement.term, statement.context, self.timeout, setting.text, self.lemmas)
+        verdict = decide(statement.term, statement.context, self.timeout, setting.text, self.lemmas, guessed=True)
         guesses = tuple(map(self.page.probabilities.restore, setting.lines))
         return replace(verdict, guesses=guesses, notes=(*verdict.notes, *filter(None, [statement.note])))
 

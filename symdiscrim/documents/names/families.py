@@ -94,6 +94,8 @@ class Families:
         self._bold = {self._family(mention.name) for _, mention in found if mention.name.bold}
         self._bold -= {self._family(name)._replace(bold=True) for name in distinct}
         self._keys: dict[Name, Name] = {}
+        self._names: dict[str, list[Name]] = {}
+        self._exact: dict[Name, Name] = {}
         self._examples: dict[Name, Example] = {}
         for text, mention in found:
             if self.key(mention.name) not in self._examples and (example := self.example(text, mention)):
@@ -134,7 +136,15 @@ class Families:
 
     def exact(self, name: Name) -> Name:
         """The key, but with numerals kept: \\mu_1 and \\mu_2 differ, and \\mu_k and \\mu_l do not."""
-        return self._pattern(name)._replace(bold=self.key(name).bold)
+        if name not in self._exact:
+            self._exact[name] = self._pattern(name)._replace(bold=self.key(name).bold)
+        return self._exact[name]
+
+    def names(self, text: str) -> list[Name]:
+        """The distinct `exact` keys in a formula."""
+        if text not in self._names:
+            self._names[text] = list(dict.fromkeys(self.exact(mention.name) for mention in mentions(text)))
+        return list(self._names[text])
 
     def example(self, text: str, mention: Mention) -> Example | None:
         """A member of a family with a range for each index, if sums give one. An index beside theirs is a class."""

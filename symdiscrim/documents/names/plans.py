@@ -69,7 +69,7 @@ class Planner:
         return known[0] if known and not self.vocabulary.evidence[key].stated else self.vocabulary.shape(key)
 
     def names(self, text: str) -> list[Name]:
-        return list(dict.fromkeys(self.vocabulary.exact(mention.name) for mention in mentions(text)))
+        return self.vocabulary.names(text)
 
     def candidates(self, name: Name, later: bool = False) -> list[Naming]:
         """The formulas for a name that are in force, best first; or those that come later on the page."""
