@@ -43,6 +43,8 @@ def as_array(values: Any, what: str) -> np.ndarray:
         array = values
     elif isinstance(values, np.ma.MaskedArray) and values.mask.any():
         array = np.where(values.mask, None, values.data)  # type: ignore[call-overload]
+    elif hasattr(values, "toarray"):
+        raise DataError(f"{what} is sparse; make it dense with toarray()")
     else:
         try:
             array = np.asarray(values)

@@ -25,6 +25,7 @@ from .columns import (
 from .errors import DataError
 from .labels import encode
 
+_SHORT_FLOATS = {"float32": 2.0**-24, "float16": 2.0**-11}
 _MOST_VARIABLES = 10_000
 _MOST_LEVELS = 1000
 
@@ -56,6 +57,7 @@ class Design:
     arithmetic: Arithmetic
     levels: dict[str, list[Any]] = field(default_factory=dict)
     standardizer: Standardizer | None = None
+    short_floats: dict[str, float] = field(default_factory=dict)  # the relative rounding of columns of few bits
 
     @property
     def variables(self) -> list[str]:
@@ -184,13 +186,21 @@ def learn(
     require_distinct(names)
     if unknown := nominal - set(names):
         raise DataError(f"the nominal column {sorted(map(str, unknown))[0]!r} is not among the variables {names}")
-    design = Design(names, named is not None or chosen is not None, arithmetic, _levels(suspects, nominal))
+    kinds = dict.fromkeys(names, _type_name(X)) if named is None else {name: _type_name(named[name]) for name in names}
+    short = {name: _SHORT_FLOATS[kind] for name, kind in kinds.items() if kind in _SHORT_FLOATS}
+    design = Design(names, named is not None or chosen is not None, arithmetic, _levels(suspects, nominal), None, short)
     if design.levels:
         require_distinct(design.variables)
     rows = design.matrix(X)
     if not len(rows):
         raise DataError("there are no rows")
     return design, rows, y
+
+
+def _type_name(cells: Any) -> str:
+    """In numpy, pandas or polars."""
+    kind = getattr(cells, "dtype", "")
+    return (kind.type.__name__ if isinstance(kind, np.dtype) else str(kind)).lower()
 
 
 def _levels(columns: dict[str, Any], nominal: set[str]) -> dict[str, list[Any]]:

@@ -20,11 +20,11 @@ STORED_ROUNDING = 2.0**-52  # of a float, relative to its size
 _SMALLEST_SPREAD = 1e-305
 
 
-def noise_levels(moments: Moments, counts: np.ndarray, arithmetic: Arithmetic, rounding: float) -> np.ndarray:
+def noise_levels(moments: Moments, counts: np.ndarray, arithmetic: Arithmetic, rounding: Any) -> np.ndarray:
     """The spread that rounding alone could give each variable."""
-    own = moments.scatter.spreads * arithmetic.resolution
+    own = moments.scatter.spreads * (arithmetic.resolution + rounding)
     if arithmetic is FLOAT:
-        return own + np.hypot.reduce(moments.anchors * (np.sqrt(counts) * rounding)[:, None], initial=0.0)
+        return own + np.hypot.reduce(moments.anchors * (np.sqrt(counts)[:, None] * rounding), initial=0.0)
     return own + arithmetic.sqrt(arithmetic.array(counts) @ moments.anchors**2) * rounding
 
 

@@ -42,7 +42,7 @@ class Sample:
     """`groups` holds the row numbers of each class. `rounding` is the relative error that the data were stored with."""
 
     def __init__(
-        self, design: Design, rows: np.ndarray, classes: np.ndarray, groups: list[np.ndarray], rounding: float
+        self, design: Design, rows: np.ndarray, classes: np.ndarray, groups: list[np.ndarray], rounding: Any
     ) -> None:
         self.design, self.classes, self.groups, self.rounding = design, classes, groups, rounding
         self.arithmetic, self.variables = design.arithmetic, design.variables
@@ -135,6 +135,8 @@ class Sample:
             raise DataError(
                 f"the pooled covariance is singular: {self.n} rows are too few for {self.p} variables "
                 f"in {self.G} groups, which need at least {self.p + self.G}"
+                + "; most groups have one row, so the labels may be measurements"
+                * (2 * self.G > self.n > 10)
             )
         require_regular(self.pooled.scatter, self.noise, self.arithmetic, self.variables, None)
 
@@ -206,11 +208,13 @@ def read_sample(
     if digits is not None and not (isinstance(digits, Integral) and 1 <= digits <= _MOST_DIGITS):
         raise DataError(f"digits must be a whole number from 1 to {_MOST_DIGITS}, not {digits!r}")
     design, rows, labels = learn(X, y, variables, nominal, evaluate.arithmetic(digits and int(digits), exact))
-    sample = Sample(design, rows, *read_groups(labels, len(rows)), _rounding(rows, exact))
+    sample = Sample(design, rows, *read_groups(labels, len(rows)), _rounding(design, rows, exact))
     return sample.standardized() if standardize else sample
 
 
-def _rounding(rows: np.ndarray, exact: bool) -> float:
-    """Long numbers that are all doubles were presumably stored as doubles."""
+def _rounding(design: Design, rows: np.ndarray, exact: bool) -> Any:
+    """One for all variables, or one for each. Long numbers that are all doubles were presumably stored as doubles."""
+    if design.short_floats and not exact:
+        return np.array([design.short_floats.get(name, STORED_ROUNDING) for name in design.variables])
     stored = rows.dtype != object or (not exact and all(float(entry) == entry for entry in rows.flat))
     return STORED_ROUNDING if stored else 0

@@ -1,6 +1,7 @@
 """Tables of different shapes take different routes to the same numbers."""
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import symdiscrim as sd
@@ -52,3 +53,13 @@ def test_the_points_are_not_overwritten(method, order):
     fit = method(points, y)
     fit.posterior(points), fit.scores(points), fit.distances(points), fit.leave_one_out().posterior
     assert (points == X - 1e4).all()
+
+
+@pytest.mark.parametrize("method", [sd.lda, sd.qda])
+@pytest.mark.parametrize("kind", [np.float32, np.float16])
+@pytest.mark.parametrize("wrap", [np.asarray, pd.DataFrame])
+def test_short_floats_are_singular_at_their_own_precision(method, kind, wrap):
+    X, y = np.random.default_rng(0).normal(size=(60, 3)), np.arange(60) % 3
+    assert method(wrap(X.astype(kind)), y).n == 60
+    with pytest.raises(sd.DataError, match="linearly dependent"):
+        method(wrap(np.c_[X, X.sum(axis=1)].astype(kind)), y)
