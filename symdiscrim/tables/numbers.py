@@ -74,6 +74,17 @@ def _either_way(cell: str) -> str:
     )
 
 
+def require_like(table: Table, names: Iterable[str], mark: str | None) -> None:
+    """New rows whose numbers read either way must not be read in another way than those that the fit was made on."""
+    if mark in (None, table.decimal or ".") or table.decimal_is_given or table.lines is None:
+        return
+    opening = table.only(slice(evidence_rows(len(table.names))))
+    cells = [(name, row, cell.strip()) for name in names for row, cell in enumerate(opening.typed(name).tolist())]
+    marked = [item for item in cells if "." in item[2] or "," in item[2]]
+    if marked and all(_AMBIGUOUS.fullmatch(cell) for *_, cell in marked):
+        raise table.error(*marked[0][:2], _either_way(marked[0][2]))
+
+
 def holds_numbers(cells: np.ndarray) -> bool:
     """Whether the column is meant as numbers. One number in it is enough, so that a typo never makes it nominal."""
     if cells.dtype != TEXT:

@@ -53,6 +53,7 @@ class Sample:
         """New rows without labels: these columns of another table, each read as it is in this one."""
         found = {name: table.find(name) for name in names}
         notes = list(table.notes)
+        numbers.require_like(table, [found[name] for name in names if not self.is_nominal(name)], self.table.decimal)
         if self.drops_missing:
             table = _complete(table, {found[name]: not self.is_nominal(name) for name in names}, (), notes)
         values = {name: _values(table, found[name], self.is_nominal(name)) for name in names}

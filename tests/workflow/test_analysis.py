@@ -138,3 +138,21 @@ def test_hard_data_gives_a_whole_report_or_a_data_error(case):
         analysis = analyze()
         assert "nan" not in analysis.text().split()
         assert json.loads(json.dumps(analysis.to_dict(), allow_nan=False))["n"] == len(case["y"])
+
+
+@pytest.mark.parametrize(
+    ("training", "mark", "row"),
+    [
+        ("1,5;1.100 1,7;1.400 1,6;1.250 1,8;3.100 1,5;3.400 1,9;2.900", ",", "2;3.200"),
+        ("1.5;1,100 1.7;1,400 1.6;1,250 1.8;3,100 1.5;3,400 1.9;2,900", ".", "2;3,200"),
+    ],
+)
+def test_new_rows_are_not_read_with_another_decimal_mark(tmp_path, training, mark, row):
+    old, new = tmp_path / "old.csv", tmp_path / "new.csv"
+    old.write_text(
+        "h;income;g\n" + "".join(f"{line};{g}\n" for line, g in zip(training.split(), "aaabbb", strict=True))
+    )
+    new.write_text(f"h;income\n{row}\n")
+    with pytest.raises(sd.DataError, match=r"line 2, column 'income'.*--decimal"):
+        sd.analyze(old, "g").predict(new)
+    assert sd.analyze(old, "g", decimal=mark).predict(new).predicted.tolist() == ["b"]
