@@ -2,11 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from .notation import NotationError, UndeclaredName, Unsupported, read, read_context
 from .terms import Context
 from .verdicts import Status, Verdict, check_text, invalid
+
+# What is left of \alpha, \beta, \frac, \vec, \nabla, \rho, \times and the like in an ordinary Python string
+_LOST_BACKSLASH = re.compile(
+    r"[\a\x08\f\v][a-z]|\nabla|\r(?:ho|ight|angle|[vV]ert)|\t(?:imes|op|heta|au|ext|ilde|frac)"
+)
 
 
 def check(claim: str, context: str | Iterable[str] | Context | None = None, timeout: float = 10) -> Verdict:
@@ -21,11 +27,15 @@ def check(claim: str, context: str | Iterable[str] | Context | None = None, time
         kind = type(claim).__name__
         message = f"a claim is a string of LaTeX, not a {kind}; for two SymPy expressions use check_equal"
         return Verdict(Status.INVALID, message, repr(claim))
-    if isinstance(context, Context):
-        return check_text(claim, context, timeout)
-    lines = [context] if isinstance(context, str) else list(context or [])
+    lines = [context] if isinstance(context, str) else [] if isinstance(context, Context) else list(context or [])
     if not all(isinstance(line, str) for line in lines):
         return Verdict(Status.INVALID, "each context line is a string, such as 'let x: vector(p)'", claim)
+    for text in claim, *lines:
+        if lost := _LOST_BACKSLASH.search(text):
+            message = 'Python has read a backslash as an escape; write the LaTeX as a raw string, such as r"\\frac12"'
+            return Verdict(Status.INVALID, message, claim, source=text, span=lost.span())
+    if isinstance(context, Context):
+        return check_text(claim, context, timeout)
     if not any(map(str.strip, lines)):
         return _without_context(claim, timeout)
     try:

@@ -54,6 +54,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if bool(args.paths) == bool(args.claims):
         raise UsageError("give either files to check, or a claim with -e")
+    for path in args.paths:
+        if "=" in path and not os.path.exists(path):
+            raise UsageError(f"there is no file {path}; to check a claim, put -e before it")
     if args.paths and args.lines:
         raise UsageError("-c goes with -e; for files, use --context FILE or comments in the file")
     if args.claims and (args.macros or args.html or args.github):

@@ -113,7 +113,7 @@ class Declared:
                 verdict = other
         if verdict.status is not Status.REFUTED:
             return verdict
-        if not symbols(statement) and (by_habit := self._read_otherwise(text)):
+        if not symbols(statement) and (by_habit := self._read_otherwise(text)) is not None:
             return by_habit
         if figures_in(statement):
             return self._with_figures(text, statement, reading.context)
@@ -126,10 +126,12 @@ class Declared:
         """False arithmetic may be true by a habit of writing that the claim language does not share."""
         for pattern, replacement, note in _HABITS:
             other, count = pattern.subn(replacement, text)
-            verdict = check_text(other, self.context, self.timeout) if count else None
-            if verdict and verdict.status in (Status.PROVED, Status.TESTED):
+            if not count:
+                continue
+            verdict = check_text(other, self.context, self.timeout)
+            if verdict.status in (Status.PROVED, Status.TESTED):
                 return replace(verdict, notes=(*verdict.notes, note))
-            if verdict and verdict.statement and is_rounded(verdict.statement, self.context, self.timeout):
+            if verdict.statement and is_rounded(verdict.statement, self.context, self.timeout):
                 return Passed("rounded", note)
         return None
 

@@ -132,7 +132,8 @@ class Judge:
             self._record(line, link, self.page.place(line, link), chain.link(link), partial(self._link, line, link))
         outcomes = [self.outcomes.get((line, link)) for link in range(len(chain.signs))]
         links = [item for item in outcomes if isinstance(item, Verdict) and not item.guesses]
-        if len(links) == len(outcomes) > 1 and (ends := self.declared.ends(chain.text, links, self._lemmas)):
+        ends = self.declared.ends(chain.text, links, self._lemmas) if len(links) == len(outcomes) > 1 else None
+        if ends is not None:
             self.report.results.append(Result(self.page.place(line, len(links) - 1), chain.text, ends))
 
     def _record(self, line: Line, link: int, place: Place, claim: str, settle: Callable[[], Outcome]) -> None:
@@ -205,12 +206,13 @@ class Judge:
 
     def _link(self, line: Line, link: int) -> Outcome:
         chain, text = line.chain, line.chain.link(link)
-        if obstacle := Passed("skipped") if line.skipped else self._obstacle(line, link):
+        if (obstacle := Passed("skipped") if line.skipped else self._obstacle(line, link)) is not None:
             return obstacle
         sides = [side.text for side in chain.sides]
         if self._examples and not line.is_constraint:
             from_printed = partial(self.inference.follows_from_figures, line, link)
-            if worked := self._examples.outcome(sides[link], chain.sign(link), sides[link + 1], from_printed):
+            worked = self._examples.outcome(sides[link], chain.sign(link), sides[link + 1], from_printed)
+            if worked is not None:
                 return worked
         stationary = link == len(sides) - 2 > 0 and sets_derivative_to_zero(sides)
         derives = stationary or link in chain.imposed or spelling_of(text) in self.declared.given

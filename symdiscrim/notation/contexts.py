@@ -23,6 +23,7 @@ from .tokens import tokenize
 _SIZE_COUNTS = {Kind.REAL: 0, Kind.POSITIVE: 0, Kind.COUNT: 0, Kind.MATRIX: 2, Kind.RANDOM: 2}
 _KEYWORD = re.compile(r"\s*(let|define|assume)(?![A-Za-z])", re.IGNORECASE)
 _COMMENT = re.compile(r"^\s*+[%#].*|(?<=\s)%\s*+\S.*")
+_BETWEEN_LINES = re.compile(r"(?<!\\);\s*(?=(?:let|define|assume)\s)")
 _FOR = re.compile(r",?(?<=[\s),])for\s+(?:all\s+)?(?=[^{}]*\.\.)")
 _RANGE = re.compile(
     r"\s*+(?P<index>[^\s,=]+(?:, ?[^\s,=]+){0,5}?)\s*(?:\sin\s|\\in\b|∈|=)"
@@ -34,7 +35,8 @@ _KIND = re.compile(r"\s*(?P<kind>[A-Za-z]+)\s*+(?:\((?P<arguments>.*)\))?[\s.,;]
 def read_context(lines: Iterable[str], base: Context | None = None, origin: str = "") -> Context:
     """The context after these lines. `origin` says where they stand, such as "line 9"."""
     texts = [lines] if isinstance(lines, str) else lines
-    found = filter(str.strip, [_COMMENT.sub("", line) for text in texts for line in text.splitlines()])
+    bare = [_COMMENT.sub("", line) for text in texts for line in text.splitlines()]
+    found = filter(str.strip, [part for line in bare for part in _BETWEEN_LINES.split(line)])
     stage = _START if base is None else _Stage(base)
     for line in found:
         stage = _after(stage, line, origin)

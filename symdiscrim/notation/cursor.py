@@ -97,6 +97,8 @@ class Cursor:
         mark, low = self.take(), self.position
         if self.next == "{":
             return self.group()
+        if self.next in ("1", "-") and mark.text == "^" and self._spells(("1/2", "-1/2")):
+            raise NotationError("a root needs braces round its exponent, as in ^{1/2}", mark.span)
         if self.next == "-" and self.peek(1).kind is not Kind.MARK:
             self.position += 2
         elif self.accept(r"\frac"):
@@ -109,6 +111,9 @@ class Cursor:
         else:
             return self.argument(mark)
         return Stretch(low, self.position)
+
+    def _spells(self, openings: tuple[str, ...]) -> bool:
+        return "".join(self.peek(ahead).text for ahead in range(4)).startswith(openings)
 
     def in_scripts(self, *marks: str) -> set[str]:
         """All that stands anywhere in a script with one of these marks."""

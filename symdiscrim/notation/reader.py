@@ -66,6 +66,7 @@ class Reader(Cursor):
         self.loose: dict[Term, NotationError] = {}  # free indices used as values; each must index a family too
         self.entry_indices: set[str] = set()
         self.open_bar = ""
+        self._after_power = -1  # the position at which the latest exponent ended
         self.links: list[statements.Link] = []
 
     def nested(self, text: str, context: Context) -> Reader:
@@ -251,7 +252,12 @@ class Reader(Cursor):
             return build.transpose(build.inverse(self.sizes.square(base)) if inverse else base)
         if texts in (["*"], ["+"], ["-"], [r"\dagger"]):
             raise Unsupported(f"a raised {texts[0]} can only be part of a declared name", self.span(script))
-        return build.power(self.sizes.square(base), _as_numeral(self.value(script)))
+        braces = self.tokens[script.low - 1].text == "{"
+        if base.is_scalar and script.low - braces - 1 == self._after_power:
+            raise NotationError("a double exponent needs braces or brackets", self.span(script))
+        power = build.power(self.sizes.square(base), _as_numeral(self.value(script)))
+        self._after_power = script.high + braces
+        return power
 
     def _is_transpose(self, base: Term, script: Stretch, mark: str) -> bool:
         if mark not in ("T", "t"):

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from .reader import Reader
 
 _EXPECTATIONS = ("E", r"\mathbb{E}", r"\mathcal{E}")
+_AS_IN_PROGRAMS = {"abs": "|x|", "sqrt": r"\sqrt{x}", "inv": "A^{-1}"}
 _NORMALS = (r"\mathcal{N}", "N")
 
 
@@ -29,6 +30,8 @@ def reference(reader: Reader) -> Term | None:
     if len(run) > 1 and (operator := functions.bare_operator(reader)):
         reader.position += operator[1]
         return functions.applied(reader, operator[0], Written(operator[0], False, False))
+    if len(run) > 1:
+        _refuse_spelled_out(reader, run)
     while len(run) > 1 and rf"\text{{{run}}}" not in reader.scope.by_stem:
         run = run[:-1]
     written = scan_name(reader, len(run) or 1)
@@ -42,6 +45,16 @@ def reference(reader: Reader) -> Term | None:
             raise UndeclaredName(written.name(reader, own_sups + 1), reader.since(start), reader.next == "(")
         term = reader.raised(term, script)
     return term
+
+
+def _refuse_spelled_out(reader: Reader, run: str) -> None:
+    """A word of a programming language, or a command without its backslash, is not a product of its letters."""
+    declared = reader.scope.by_stem
+    is_call = run in _AS_IN_PROGRAMS and reader.peek(len(run)).text == "("
+    is_greek = "\\" + run in known.GREEK and not all(letter in declared for letter in run)
+    if (is_call or is_greek) and rf"\text{{{run}}}" not in declared:
+        span = reader.span(Stretch(reader.position, reader.position + len(run)))
+        raise Unsupported(f"in LaTeX, {run} is written " + _AS_IN_PROGRAMS.get(run, "\\" + run), span)
 
 
 def is_scalar_letter(reader: Reader, letter: str) -> bool:

@@ -37,14 +37,24 @@ class Token(NamedTuple):
 _new_token = partial(tuple.__new__, Token)  # from all its fields, in half the time of `Token(...)`
 _PIECE = re.compile(
     r"""(?P<silent> (?<![\d\s])\s*%[^\n]* | \s+ | \(\\\#[^()]*\) | \{\#[\w:-]+\} | \\eqno\b.*
-          | (?<=\d)\{,\}(?=\d{3}(?!\d)) )
+          | (?:\\q?quad\s*|(?:(?:\\[ ;]|~)\s*){2})(?:\\q?quad|\\[ ;]|~|\s){0,40}\(\d+(?:\.\d+)*[a-z]?\)(?=[\s.,]*$)
+          | (?<=\d)(?<!\d{4})(?<![^\d]0)(?<!^0)\{,\}(?=\d{3}(?!\d)) )
       | (?P<row> \\\\\*?(?:\[\s*-?[\d.]+\s*[a-z]{2}\s*\])? )
       | (?P<environment> \\(?:begin|end))\s*\{(?P<name>[A-Za-z]+)\*?\}
-      | (?P<pair> <=> | ==> | => | <= | >= | != | := | =: | == | \\not\s*= | \.\.\. )
+      | (?P<pair> <=> | ==> | => | <= | >= | (?:(?<!\d)|(?<=[_^]\d))!= | := | =: | == | \\not\s*=
+          | \.\.\. | (?<=\d)\{,\}(?=\d) )
       | \\(?:operatorname|tag|hspace)\* | \\[A-Za-z]+ | \\. | [^\\][\u0300-\u036f\u20d7]* | \\""",
     re.VERBOSE | re.DOTALL,
 )
-_PAIRS = {"<=>": r"\iff", "==>": r"\implies", "=>": r"\implies", "<=": r"\le", ">=": r"\ge", "...": r"\cdots"}
+_PAIRS = {
+    "<=>": r"\iff",
+    "==>": r"\implies",
+    "=>": r"\implies",
+    "<=": r"\le",
+    ">=": r"\ge",
+    "...": r"\cdots",
+    "{,}": ".",
+}
 _LOOKALIKES = {r"\Sigma": r"\sum", r"\Pi": r"\prod"}  # when a limit such as _{i=1} follows
 _UNTOUCHED = frozenset(ascii_letters + digits + "()+-=^_,")
 _SCRIPT_TAGS = {"<super>": "^", "<sub>": "_"}

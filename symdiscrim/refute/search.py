@@ -54,6 +54,7 @@ class Findings:
     counterexample: Example | None = None
     witness: Example | None = None  # a point of the context where the claim is defined
     trials: int = 0
+    undefined: int = 0  # points of the context where the claim has no value
     sizes: dict[str, list[int]] = field(default_factory=dict)
     obstacle: str = "no example of the context is known"  # why there is no witness
 
@@ -93,7 +94,12 @@ class Refuter:
         if self._begins("witness") and not self.findings.witness:
             if self.used.declarations:
                 attempts = islice(self._varied_attempts(), 3 * VARIED_ATTEMPTS)
-                self._run(attempts, WITNESS_STEPS, WITNESS_STEPS, lambda: bool(self.findings.witness) or self._patience <= 0)
+                self._run(
+                    attempts,
+                    WITNESS_STEPS,
+                    WITNESS_STEPS,
+                    lambda: bool(self.findings.witness) or self.findings.undefined >= self._patience,
+                )
             else:
                 self._run(self._first_attempts(), CLOSED_STEPS, CLOSED_STEPS)
         return self.findings
@@ -200,7 +206,7 @@ class Refuter:
                 self._note_obstacle("the claim could not be evaluated at any point that was tried")
                 return False
         except Undefined:
-            self._patience -= 1
+            findings.undefined += 1
             self._note_obstacle("the claim is defined at no point that was tried")
             return False
         if answer is False:

@@ -54,25 +54,25 @@ class Decision:
 
     def verdict(self) -> Verdict:
         try:
-            verdict = self.brief_verdict() or self._try_all_points()
+            verdict = _first_of(self.brief_verdict, self._try_all_points)
         except OutOfTime:
             return Verdict(Status.UNDECIDED, "the time limit was reached; allow more with the timeout option")
         except Exception as error:
             # One claim must not stop the check of a whole document.
             return Verdict(Status.UNDECIDED, failure("search for a counterexample", error))
         try:
-            verdict = verdict or self._proof(partial(self._search, FULL_SEARCH))
+            verdict = self._proof(partial(self._search, FULL_SEARCH)) if verdict is None else verdict
         except OutOfTime:
             self.notes.append("the time limit ended the proof search")
         return self._tested() if verdict is None else verdict
 
     def brief_verdict(self) -> Verdict | None:
         """A proof or counterexample, if one comes cheaply."""
-        return (
-            self._refutation(self.refuter.glance())
-            or self._proof(self._outright)
-            or self._refutation(self.refuter.quick())
-            or self._proof(partial(self._search, SHORT_SEARCH))
+        return _first_of(
+            lambda: self._refutation(self.refuter.glance()),
+            lambda: self._proof(self._outright),
+            lambda: self._refutation(self.refuter.quick()),
+            lambda: self._proof(partial(self._search, SHORT_SEARCH)),
         )
 
     def _refutation(self, findings: Findings) -> Verdict | None:
@@ -147,7 +147,13 @@ class Decision:
         findings = self.refuter.findings
         trials = f"{findings.trials} exact trial{'s' * (findings.trials != 1)}"
         message = f"no proof was found, and no counterexample in {trials}{_sizes_in_words(findings)}"
+        if findings.undefined > findings.trials / 2:
+            message += f"; at {findings.undefined} other points the claim is undefined"
         return Verdict(Status.TESTED, message, notes=tuple(dict.fromkeys(self.notes)))
+
+
+def _first_of(*rounds: Callable[[], Verdict | None]) -> Verdict | None:
+    return next((verdict for attempt in rounds if (verdict := attempt()) is not None), None)
 
 
 def failure(what: str, error: Exception) -> str:

@@ -74,6 +74,10 @@ class Verdict:
     def stronger_kinds(self) -> list[StrongerKind]:
         return list(self.remedies().stronger_kinds)
 
+    def __bool__(self) -> bool:
+        """Whether the claim is proved, so that `assert check(...)` can fail."""
+        return self.status is Status.PROVED
+
     def __repr__(self) -> str:
         return f"<{self.status}: {self.message}>"
 

@@ -10,7 +10,6 @@ from typing import Any
 from ...budget import Budget, OutOfBudget
 from ...notation import Style, to_latex
 from ...terms import ONE, Context, Op, Term, build, substitute, symbols, unfold, with_args
-from ...verdicts import Status
 from ...verdicts.deciding import Decision
 from ..reading import Link
 from .functions import Rewriter
@@ -40,7 +39,7 @@ class Planner:
             verdict = Decision(statement, self._context, self._budget).brief_verdict()
         except OutOfBudget:
             return None
-        return verdict.certificate if verdict and verdict.status is Status.PROVED else None
+        return verdict.certificate if verdict else None
 
     def _part_of(self, statement: Term, supposing: Sequence[Term] = ()) -> list[Part]:
         """The derivation of a statement that the whole claim comes down to."""

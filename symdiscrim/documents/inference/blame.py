@@ -37,7 +37,7 @@ def unread(link: Link) -> Outcome:
     if isinstance(error, IllShaped) and not cues.DENIED.search(link.line.prose):
         is_claim = not link.looks_imposed or link.is_rearrangement
         repair = mended(link.inquiry.planner(), question.text, holding, link.bare) if is_claim else None
-        if repair and (trial := holding(repair)) and trial.verdict:
+        if repair and (trial := holding(repair)) and trial.verdict is not None:
             verdict = replace(invalid(error, error.source), guesses=trial.verdict.guesses)
             if trial.verdict.status is Status.PROVED:
                 return replace(verdict, remedies=partial(Remedies, (link.restore(repair),)))
@@ -55,7 +55,8 @@ def second_formula(link: Link, naming: Naming, failed: list[Trial]) -> Outcome:
     if not earlier or not earlier.line or not (left <= right or right <= left) or naming.is_figure:
         return Passed("definition")
     where, line = link.cite((earlier.line, earlier.link)), link.line
-    is_variant = cues.VARIANT.search(line.prose) or (left != right and cues.SPECIAL_CASE.search(line.sentence))
+    is_special = cues.SPECIAL_CASE.search(line.sentence) and (left != right or not line.passage.is_display)
+    is_variant = cues.VARIANT.search(line.prose) or is_special
     if is_variant or _differs_by_a_shared_term(link, naming, trial):
         return Passed("definition", f"it replaces the formula of {where}")
     strongest = link.inquiry.attempt(failed[-1].stage.planner, failed[-1].setting.plan, strongest=True)
@@ -184,7 +185,7 @@ def _no_alarm(link: Link, trial: Trial) -> Outcome:
     if faulted := [(naming.line, naming.link) for naming in trial.namings if link.standards.is_faulted(naming)]:
         return link.undecided(f"it disagrees with {link.cite(*faulted)}, where a warning stands", trial)
     left, right = likeness.names_by_side(trial)
-    which = f"; the page may have fixed {', '.join(sorted(left ^ right))}" if left != right else ""
+    which = f"; the page may have fixed {', '.join(sorted(left ^ right))}" if left != right and not link.bare else ""
     remedy = f"If it is a condition, add: given {link.line.chain.link(link.number)}"
     remedy = "Declare them with let, define and assume lines" if link.bare else remedy
     return link.undecided(f"it does not hold for free values of its names{which}. {remedy}", trial)
@@ -194,7 +195,7 @@ def _wrong_row(link: Link) -> Outcome | None:
     """A row that does not follow from the one just above, but would with one slip undone."""
     last = tuple(link.premises[-1:])
     trial = next(
-        (trial for trial in link.inquiry.trials if last and trial.premises == last and not trial.verdict), None
+        (trial for trial in link.inquiry.trials if last and trial.premises == last and trial.verdict is None), None
     )
     if not trial or link.number or link.is_excused(trial) or len(mentions(link.question.text)) < 4:
         return None

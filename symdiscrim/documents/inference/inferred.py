@@ -90,7 +90,7 @@ def _definition(link: Link) -> Outcome:
     names = inquiry.planner().names
     if premises and set(names(link.question.sides[0])[:1]) <= set(names(premises[0].text)):
         trial = inquiry.first(inquiry.planner(premises), premises=premises)
-        if trial and trial.verdict and trial.verdict.status is Status.PROVED:
+        if trial and trial.verdict:
             return link.accepted(trial)
     return Passed("definition")
 
@@ -102,7 +102,7 @@ def _claim(link: Link, renames: Naming | None = None) -> Outcome:
     inquiry.brief = imposed and not link.is_rearrangement
     if trial := inquiry.first(planner):
         return Passed("condition") if _is_granted(link, trial) else link.accepted(trial)
-    if worked := with_values(link):
+    if (worked := with_values(link)) is not None:
         return worked
     own = list(inquiry.trials)
     if not own:
@@ -112,12 +112,12 @@ def _claim(link: Link, renames: Naming | None = None) -> Outcome:
     may_follow = not imposed or link.line.chain.arrow or link.follows_a_condition or link.is_rearrangement
     if trial := (link.derived() if may_follow else None) or (None if imposed else inquiry.first(planner, rivals=True)):
         special = [(premise.line, premise.link) for premise in trial.premises if premise.is_special_case or renames]
-        if special and not own[0].verdict and inquiry.near_miss(own[0]):
+        if special and own[0].verdict is None and inquiry.near_miss(own[0]):
             return link.undecided(f"it holds only in the special case of {link.cite(*special)}", trial)
         return link.accepted(trial)
     failed = [trial for trial in own if trial.verdict is None]
     if not failed:
-        return own[0].verdict if own[0].verdict and not imposed else Passed("condition")
+        return own[0].verdict if own[0].verdict is not None and not imposed else Passed("condition")
     return blame.second_formula(link, renames, failed) if renames else blame.failure(link, failed)
 
 

@@ -138,6 +138,6 @@ class Link:
         return Clash(self.undecided(message, trial), self._places(trial.rows))
 
     def accepted(self, trial: Trial) -> Verdict:
-        assert trial.verdict
+        assert trial.verdict is not None
         given = self.cite(*[(premise.line, premise.link) for premise in trial.premises])
         return replace(trial.verdict, notes=(*trial.verdict.notes, f"given {given}")) if given else trial.verdict

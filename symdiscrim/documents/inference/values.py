@@ -28,7 +28,7 @@ def with_values(link: Link) -> Outcome | None:
         return link.accepted(trial)
     inquiry.trials.pop()
     statement = inquiry.statements(trial.setting)[0]
-    if trial.verdict or symbols(statement.term):
+    if trial.verdict is not None or symbols(statement.term):
         return None
     if is_rounded(statement.term, statement.context, link.timeout):
         return ROUNDED

@@ -13,7 +13,7 @@ from functools import lru_cache
 
 from ...notation.names import Name
 from .mentions import closing, mentions
-from .probabilities import CASE, LABEL
+from .probabilities import CASE, GREEK, LABEL
 
 OWN_CLASS = "\\kappa"  # the class of the case in hand, as in \mu_{y_i}
 
@@ -37,8 +37,8 @@ _INDICATOR = re.compile(
 _SIZE_OF_SET = re.compile(rf"(?:\||\\lvert ?|\\#){{1}}(?:[CDGXI]|\\omega|\\mathcal\{{[A-Z]\}})_({LABEL})(?:\||\\rvert)")
 _LABEL_OF_CASE = re.compile(rf"_\{{(?:[ygczt]{CASE}|[ygck]\([a-z]\))\}}")
 _BINDER = re.compile(
-    r"\\(?P<operator>sum|prod)_(?:(?P<bare>[a-z]|\\ell)|\{(?P<index>[a-z]'?|\\ell|\\kappa|\\iota)(?:=(?P<low>\d))?\})"
-    r"(?:\^(?P<high>\w|\{(?:[^{}]|\{[^{}]*\})*\}))?"
+    rf"\\(?P<operator>sum|prod)_(?:(?P<bare>[a-z]|{GREEK})|\{{(?P<index>[a-z]'?|{GREEK})(?:=(?P<low>\d))?\}})"
+    rf"(?:\^(?P<high>\w|{GREEK}|\{{(?:[^{{}}]|\{{[^{{}}]*\}})*\}}))?"
 )
 
 
@@ -71,7 +71,7 @@ class Sample:
     last: str = "K"
 
     def class_of(self, binder: Binder) -> str | None:
-        match = re.fullmatch(rf"{self.size}_\{{?({LABEL}|\\kappa|\\iota)\}}?", binder.high)
+        match = re.fullmatch(rf"{re.escape(self.size)}_\{{?({LABEL})\}}?", binder.high)
         return match[1] if match else None
 
     def reduce(self, text: str, weights: re.Pattern[str] | None = None) -> str:

@@ -7,6 +7,11 @@ def _cue(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 
 
+# "If" in other languages. The Portuguese and Italian word is also a pronoun, so it counts only with its "then".
+_IF = (
+    r"wenn|falls|si|se\b[^.]*\b(então|allora)|quando?|cuando|lorsque|если|якщо|jeśli|jeżeli|gdy|pokud|indien|eğer|jika"
+)
+
 # The relation is imposed by the display itself, whatever has been declared.
 CONSTRAINT = _cue(r"subject\W+to|\bs\.\s?t\b|such that|\bif\b|\bwhen\b|\bfor\b|\bunless\b|\\forall|provided")
 CONDITION = _cue(
@@ -14,10 +19,10 @@ CONDITION = _cue(
     r"|setting|equat(e|ing)|solv\w+|satisf\w+|boundar\w+|hypothes\w+|assign\w*|classif(y|ies|ied)|allocat\w+|decide"
     r"|predict|choose|to zero|stationar\w+|conditions?|normali[sz]\w+|rule|at which|for which|vanish\w*|impos\w+"
     r"|optimum|extremum|at (the|a|an) (maxim|minim|solution|optim)\w*"
-    r"|wenn|falls|si|если|пусть)\b|如果|若|假设|令|当|边界|なら|とき|仮定|境界|경우|가정|경계"
+    rf"|{_IF}|пусть)\b|如果|若|假设|令|当|边界|なら|とき|仮定|境界|경우|가정|경계"
 )
 SPECIAL_CASE = _cue(
-    r"\b(if|when|whenever|suppos\w+|assum\w+|case|example|e\.g|instance|under|take|taking|say|wenn|falls|si|если)\b"
+    rf"\b(if|when|whenever|suppos\w+|assum\w+|case|example|e\.g|instance|under|take|taking|say|{_IF})\b"
     r"|如果|若|假设|当|なら|とき|仮定|경우|가정"
 )
 WHERE = _cue(r"\b(where|(?-i:with)|here|in which|wobei|mit|où|avec|donde|con|onde|где)\b|其中|ここで|ただし|여기서")

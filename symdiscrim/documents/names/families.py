@@ -9,11 +9,13 @@ from collections.abc import Iterable, Sequence
 from ...notation import Name
 from .classes import OWN_CLASS, Binder, Sample, binders
 from .mentions import Mention, letter_of, mentions
+from .probabilities import GREEK
 
 SLOT = "#"
 Example = tuple[Name, list[Binder]]  # a member of a family, with the range of each of its indices
 
 _INDEX_LETTERS = {"i", "j", "k", "l", "\\ell", "g", "h", "c", "r", "y", OWN_CLASS, "\\iota"}
+_ONE_LETTER = re.compile(rf"\w|{GREEK}")
 INTERCEPTS = {"w", "b", "a", "\\beta", "\\theta", "\\alpha", "\\omega", "c"}
 
 
@@ -37,16 +39,17 @@ def sample_of(texts: Sequence[str]) -> Sample:
     """How these formulas count cases and classes."""
     whole = " ; ".join(texts)
     sizes = Counter(re.findall(r"(?<![\\A-Za-z])(?<!mathbf\{)([nN])_(?:[kcgjil\d]|\\ell)", whole))
-    sizes = sizes or Counter(re.findall(r"\\frac\{?1\}?\{([mlM])_[kcgjil\d]\}", whole))
+    sizes = sizes or Counter(re.findall(rf"\\frac\{{?1\}}?\{{([mlM]|\\ell|\\nu)_(?:[kcgjil\d]|{GREEK})\}}", whole))
     sizes = sizes or Counter(re.findall(r"=1\}\^\{([a-zM])_[kcgjil]\}", whole))
     size = sizes.most_common(1)[0][0] if sizes else "n"
-    limited = [head for text in texts for head in binders(text) if head.low and re.fullmatch(r"\w", head.high)]
+    limited = [head for text in texts for head in binders(text) if head.low and _ONE_LETTER.fullmatch(head.high)]
     of_classes = [
         head
         for head in limited
-        if head.high in "KGCcgkLJ12" or (head.index in "kgc" and head.high not in "nNpdD" + size)
+        if head.high in "KGCcgkLJ12"
+        or (head.high not in (*"nNpdD", size) and (head.index in "kgc" or f"{size}_{head.index}" in whole))
     ]
-    totals = Counter(head.high for head in limited if head not in of_classes and head.high in "nNmMl")
+    totals = Counter(head.high for head in limited if head not in of_classes and head.high in (*"nNmMl", size))
     total = totals.most_common(1)[0][0] if totals else size
     if of_classes:
         return Sample(size, total, *Counter((head.low, head.high) for head in of_classes).most_common(1)[0][0])
@@ -79,16 +82,33 @@ def unlike_their_twins(definitions: Sequence[tuple[Name, str]], chains: Sequence
     return found
 
 
+def label_letters(definitions: Sequence[tuple[Name, str]], texts: Sequence[str]) -> set[str]:
+    """The subscripts that abbreviate a word, as in S_c for a combined covariance.
+
+    Such a letter stands on one stem only, no sum runs over it, and the name's formula sums over that stem's family.
+    """
+    bound = {head.index for text in texts for head in binders(text)}
+    indexed = {(item.name.stem, part) for text in texts for item in mentions(text) for part in slots(item.name)}
+    found = set()
+    for name, body in definitions:
+        inner = {(item.name.stem, part) for item in mentions(body) for part in slots(item.name)}
+        is_total = any((name.stem, head.index) in inner for head in binders(body))
+        for letter in set(slots(name)) - bound if is_total else ():
+            if all(stem == name.stem for stem, part in indexed if part == letter) and (name.stem, letter) not in inner:
+                found.add(letter)
+    return found
+
+
 class Families:
     """A key is a name with # for each index, in the weight that the page mostly gives it."""
 
-    def __init__(self, texts: Sequence[str], sample: Sample, distinct: Iterable[Name]) -> None:
-        """`distinct` are plain names that do not mean their bold twins."""
+    def __init__(self, texts: Sequence[str], sample: Sample, distinct: Iterable[Name], labels: set[str]) -> None:
+        """`distinct` are plain names that do not mean their bold twins, and `labels` are letters that index nothing."""
         self.sample = sample
         heads = [head for text in texts for head in binders(text)]
         bound = {head.index for head in heads}
         self.counts = {sample.total, sample.last} | {head.high for head in heads}
-        self.indices = (_INDEX_LETTERS - self.counts) | bound
+        self.indices = (_INDEX_LETTERS - self.counts - labels) | bound
         found = [(text, mention) for text in texts for mention in mentions(text)]
         self._families = {self._pattern(mention.name) for _, mention in found} - {m.name for _, m in found}
         self._bold = {self._family(mention.name) for _, mention in found if mention.name.bold}
@@ -156,7 +176,7 @@ class Families:
         parts = [label if slot == SLOT and part.isdigit() else part for part, slot in zip(parts, pattern, strict=True)]
         letters = [part for part, slot in zip(parts, pattern, strict=True) if slot == SLOT]
         ranges = [heads.get(letter) or Binder(letter, self.sample.first, self.sample.last, 0, 0) for letter in letters]
-        plain = all(re.fullmatch(r"\w", head.high) or self.sample.class_of(head) for head in ranges)
+        plain = all(_ONE_LETTER.fullmatch(head.high) or self.sample.class_of(head) for head in ranges)
         lone_class = any(letter not in heads for letter in letters) and any(
             head.high == self.sample.last for head in heads.values()
         )

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ..reading.source import group_end
 from .classes import binders
+from .mentions import mentions
 
 _BRACE = re.compile(r"\\(?:under|over)brace\s*(?=\{)")
 _CAPTION = re.compile(r"\s*[_^]\s*(?:(?=\{)|(\\[A-Za-z]+|\w))")
 _NAMING_SIGN = re.compile(r"^\s*(?:=:|:=|=|\\equiv|\\triangleq)")
+TRANSPOSE = r"(?:\^T|\^t|\^\\top|\^\{\\mathrm\{T\}\}|')"
+_TRANSPOSE_BEFORE = re.compile(rf"{TRANSPOSE} ?$")
+_TRANSPOSED_VECTOR = re.compile(rf" ?(?:\([^()]+\)|(?:[a-z]|\\mu)(?:_\w)?){TRANSPOSE}")
 _PARAMETER = r"(\\mu|\\Sigma|\\boldsymbol\{\\(?:mu|Sigma)\})"
 
 
@@ -35,6 +39,16 @@ def with_lowered_indices(chains: list[list[str]]) -> list[list[str]]:
     for pattern, lowered in rules:
         chains = [[pattern.sub(lowered, text) for text in sides] for sides in chains]
     return chains
+
+
+def writes_rows(texts: Sequence[str]) -> bool:
+    """Whether the quadratic forms are all written u S^{-1} v^T, and often enough for that to be no slip."""
+    as_rows, as_columns = set(), False
+    for text in texts:
+        for matrix in (item for item in mentions(text) if item.inverted):
+            as_columns |= bool(_TRANSPOSE_BEFORE.search(text, 0, matrix.start))
+            as_rows |= {text} if _TRANSPOSED_VECTOR.match(text, matrix.end) else set()
+    return len(as_rows) > 1 and not as_columns
 
 
 def with_exp(text: str) -> str:

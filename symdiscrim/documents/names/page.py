@@ -15,8 +15,8 @@ from ..reading.extract import ContextLine
 from ..reading.reader import Document, Passage
 from ..results import Place
 from . import cues
-from .families import sample_of, unlike_their_twins
-from .habits import captioned, with_exp, with_lowered_indices
+from .families import label_letters, sample_of, unlike_their_twins
+from .habits import captioned, with_exp, with_lowered_indices, writes_rows
 from .mentions import Mention, lone, mentions, split_outside, tidy
 from .probabilities import LABEL, PRIOR, Probabilities, is_probability
 from .vocabulary import SCALAR, Role, Shape, Vocabulary
@@ -184,12 +184,15 @@ class Page:
         texts = [[sample.reduce(text, weights) for text in sides] for sides in texts]
         heads = [(head, sides) for sides in texts if len(sides) > 1 and (head := lone(sides[0]))]
         named = {head.name for head, _ in heads}
-        distinct = unlike_their_twins([(head.name, sides[1]) for head, sides in heads], texts)
+        definitions = [(head.name, sides[1]) for head, sides in heads]
         for line, sides in zip(self.lines, texts, strict=True):
             line.sides = [_without_constant(text, named, line) for text in sides]
-        self.vocabulary = Vocabulary([side.text for line in self.lines for side in line.sides], sample, distinct)
+        flat = [side.text for line in self.lines for side in line.sides]
+        distinct, labels = unlike_their_twins(definitions, texts), label_letters(definitions, flat)
+        self.vocabulary = Vocabulary(flat, sample, distinct, labels)
         self.vocabulary.speaks_of_priors = any(cues.PRIORS.search(line.gap + line.prose) for line in self.lines)
-        self.vocabulary.speaks_of_rows = any(cues.ROW_VECTORS.search(line.gap + line.prose) for line in self.lines)
+        says_rows = any(cues.ROW_VECTORS.search(line.gap + line.prose) for line in self.lines)
+        self.vocabulary.speaks_of_rows = says_rows or writes_rows(flat)
         for line in self.lines:
             self._survey(line)
         for find in (self._leading_names, self._trailing_name, self._captions):

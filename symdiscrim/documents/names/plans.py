@@ -127,11 +127,16 @@ class Planner:
         return []
 
     def _by_analogy(self, name: Name) -> list[Naming]:
-        """A formula for S_2 or S_k, from one for S_1 that mentions no other class."""
+        """A formula for S_2 or S_k, from one for S_1 that mentions no other class.
+
+        A sum over all the cases picks out its class by weights, which would differ for another.
+        """
         label = "".join(slots(name)).replace(SLOT, "\\iota")
         for other in "120" if label == "\\iota" or (label.isdigit() and len(label) == 1) else "":
             for naming in self._in_force(with_slots(name, [other]))[:1]:
-                if set(re.findall(r"_\{?(\d)", naming.body)) == {other} and not naming.is_figure:
+                over_all = any(head.high == self.vocabulary.sample.total for head in binders(naming.body))
+                weighted = over_all and len(set(filter(self.vocabulary.is_case, self.names(naming.body)))) > 1
+                if set(re.findall(r"_\{?(\d)", naming.body)) == {other} and not (naming.is_figure or weighted):
                     head, body = (_relabelled(text, other, label) for text in (naming.head, naming.body))
                     return [replace(naming, name=name, head=head, body=body)]
         return []

@@ -12,7 +12,8 @@ POSTERIOR, LIKELIHOOD, JOINT, PRIOR, EVIDENCE = (
 )
 OTHER = r"\text{probability"
 
-LABEL = r"(?:[a-z]'?|\d|\\ell)"
+GREEK = r"\\(?:ell|alpha|beta|gamma|iota|kappa|nu)"  # the letters that serve as indices and counts
+LABEL = rf"(?:[a-z]'?|\d|{GREEK})"
 CASE = r"(?:_[a-z]|\^\{\([a-z]\)\})"
 _HEAD = re.compile(
     r"(?P<head>(?:\\Pr|\\(?:mathbb|mathbf|mathcal|hat)\{(?:[Pp]|\\Pr)\}|\\text\{(?:Pr|Prob|prob)\}|Pr|[Ppf])"

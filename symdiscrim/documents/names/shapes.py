@@ -9,16 +9,16 @@ from itertools import chain, islice
 
 from ...notation import IllShaped, Name, NotationError
 from ...verdicts.slips import Slips
+from .habits import TRANSPOSE, writes_rows
 from .mentions import mentions
 from .plans import Plan, Planner
 from .setting import BadDefinition, Stage
 from .vocabulary import SCALAR, Shape, Vocabulary
 
 MAX_EDITS = 60
-_TRANSPOSE = r"(?:\^T|\^t|\^\\top|\^\{\\mathrm\{T\}\}|')"
 # x^T S or w^T x, or an outer product of deviations
 _COLUMNS = re.compile(
-    rf"{_TRANSPOSE} ?(?:\\[a-z]+\{{|\\(?:hat|bar|tilde) ?)*(?:\\Sigma|[A-Z]|[xm]|\\mu)|(\([^()]+\))\1{_TRANSPOSE}"
+    rf"{TRANSPOSE} ?(?:\\[a-z]+\{{|\\(?:hat|bar|tilde) ?)*(?:\\Sigma|[A-Z]|[xm]|\\mu)|(\([^()]+\))\1{TRANSPOSE}"
 )
 
 
@@ -82,5 +82,5 @@ def _traced(slips: Slips) -> Iterator[str]:
 
 def _writes_columns(planner: Planner) -> bool:
     """Whether other formulas of the page take vectors for columns. Some authors take them for rows."""
-    others = (side.text for line in planner.page.lines if line is not planner.line for side in line.sides)
-    return any(_COLUMNS.search(text) for text in others)
+    others = [side.text for line in planner.page.lines if line is not planner.line for side in line.sides]
+    return not writes_rows(others) and any(map(_COLUMNS.search, others))

@@ -57,8 +57,8 @@ class Evidence:
 
 
 class Vocabulary(Families):
-    def __init__(self, texts: Sequence[str], sample: Sample, distinct: Iterable[Name]) -> None:
-        super().__init__(texts, sample, distinct)
+    def __init__(self, texts: Sequence[str], sample: Sample, distinct: Iterable[Name], labels: set[str]) -> None:
+        super().__init__(texts, sample, distinct, labels)
         self.evidence: dict[Name, Evidence] = defaultdict(Evidence)
         for text in texts:
             for mention in mentions(text):
@@ -76,6 +76,7 @@ class Vocabulary(Families):
         self.dimension_is_shown = self._dimension_is_known  # by a formula, and not just by the prose
         self._applied = Counter(use for text in texts for use in self._applications(text))
         taken = {key.stem for key, item in self.evidence.items() if item.transposed and not (key.sub or key.bold)}
+        taken |= set(re.findall(r"\(1-(p)\)", whole))  # a probability
         spare = [letter for letter in "pdD" if letter not in taken]
         self.dimension = next(iter([letter for letter, _ in used.most_common() if letter != sample.total] + spare), "p")
 

@@ -15,6 +15,7 @@ MAX_NOTEBOOK = 100_000_000  # outputs and images fill most of a notebook
 
 LATEX = (".tex", ".ltx", ".latex", ".rnw", ".sty", ".cls")
 DOCUMENTS = (".tex", ".ltx", ".rnw", ".md", ".markdown", ".myst", ".qmd", ".rmd", ".ipynb")
+_RENDERED = (".pdf", ".dvi", ".doc", ".docx", ".odt", ".ppt", ".pptx")
 
 
 class Unreadable(Exception):
@@ -35,6 +36,8 @@ def documents_in(folder: Path) -> list[Path]:
 
 
 def read_text(path: Path) -> str:
+    if path.suffix.lower() in _RENDERED:
+        raise Unreadable("only sources can be checked: LaTeX, Markdown or a notebook")
     limit = MAX_NOTEBOOK if path.suffix.lower() == ".ipynb" else MAX_TEXT
     try:
         with path.open(encoding="utf-8-sig") as file:
