@@ -160,3 +160,19 @@ def test_context_command_cites_lines_and_its_file_raises_no_alarm(tmp_path, caps
     assert lines["let x: vector(d)"] == 8 and lines[r"define w = \Sigma^{-1}(\mu_1-\mu_2)"] == 33
     assert alarms(check_paths([notes], context_files=[context])) == []
     assert main(["context", notes, "-o", str(context)]) == 2
+
+
+def test_a_macro_does_not_join_the_command_before_it():
+    text = r"\def\Sw{S_w} \def\T{^\top} \[ w^\top\Sw w = w\T S_w^\top w \] \[ 2\lambda\Sw w = \lambda\Sw(2 w) \]"
+    assert outcomes_of(text, "notes.tex") == ["proved", "proved"]
+
+
+def test_a_function_is_not_taken_for_a_constant():
+    text = r"Let $J(w) = \frac{a}{b}$, where both depend on $w$. Then $$J(w + u) = J(w).$$"
+    assert "proved" not in outcomes_of(text)
+
+
+def test_a_transpose_may_stand_on_the_left():
+    text = r"$${}^t(x-\mu)\Sigma^{-1}(x-\mu) = {}^t x\Sigma^{-1}x - 2\,{}^t\mu\Sigma^{-1}x + {}^t\mu\Sigma^{-1}\mu$$"
+    outer = r"$$(x-\mu){}^t(x-\mu) = x{}^t x - x{}^t\mu - \mu{}^t x + \mu{}^t\mu$$"
+    assert outcomes_of(f"{text}\n\n{outer}") == ["proved", "proved"]

@@ -55,8 +55,10 @@ def second_formula(link: Link, naming: Naming, failed: list[Trial]) -> Outcome:
     if not earlier or not earlier.line or not (left <= right or right <= left) or naming.is_figure:
         return Passed("definition")
     where, line = link.cite((earlier.line, earlier.link)), link.line
-    is_special = cues.SPECIAL_CASE.search(line.sentence) and (left != right or not line.passage.is_display)
-    is_variant = cues.VARIANT.search(line.prose) or is_special
+    if _is_aside(link, earlier, trial):
+        link.page.unusable.add(naming)
+        return Passed("definition", f"it is taken for a special case of the formula of {where}")
+    is_variant = cues.VARIANT.search(line.prose) or (left != right and cues.SPECIAL_CASE.search(line.sentence))
     if is_variant or _differs_by_a_shared_term(link, naming, trial):
         return Passed("definition", f"it replaces the formula of {where}")
     strongest = link.inquiry.attempt(failed[-1].stage.planner, failed[-1].setting.plan, strongest=True)
@@ -72,6 +74,18 @@ def second_formula(link: Link, naming: Naming, failed: list[Trial]) -> Outcome:
     is_plain = left == right and earlier.line.section == line.section and not _is_multiple(link.inquiry, trial)
     is_slip = is_plain or any(map(link.inquiry.near_miss, [trial] if trial is failed[-1] else [trial, failed[-1]]))
     return link.clash(message, trial) if is_slip else link.undecided(message, trial)
+
+
+def _is_aside(link: Link, earlier: Naming, trial: Trial) -> bool:
+    """Whether a second formula in running text may be for a case that only its sentence names, in any language.
+
+    Such a formula shares a sentence with the first, or does without some of its names.
+    """
+    line = link.line
+    if line.passage.is_display or not earlier.line:
+        return False
+    same_sentence = line.sentence.count("§") >= line.position - earlier.line.position
+    return bool(same_sentence or likeness.loses_names(trial) or cues.SPECIAL_CASE.search(line.sentence))
 
 
 def _plainest(link: Link, failed: list[Trial]) -> Trial:

@@ -196,7 +196,7 @@ class Inquiry:
             ):
                 edits = [slips.signs(), slips.constants(), slips.lost_minus_signs()] * scales + edits
                 edits += [slips.cross_terms(), slips.transposes(), slips.moved_transposes()]
-                edits += [_with_sums(slips, setting.readings[0].term)]
+                edits += [_with_sums(slips, setting.readings[0].term), _other_freedoms(slips)]
                 edits += [slips.weights(), slips.orders(), _other_divisors(slips)] * balanced
             for text in dict.fromkeys(chain(*edits)):
                 spent += len(text)
@@ -249,9 +249,21 @@ def _other_divisors(slips: Slips) -> Iterator[str]:
     return (slips.edited((factor.span, other)) for factor in counts for other in others)
 
 
+def _other_freedoms(slips: Slips) -> Iterator[str]:
+    """One number of degrees of freedom for another, such as n - 1 for n - G."""
+    for summand in slips.summands if slips.counts else []:
+        if summand.sign and summand.sign.text == "-" and slips.at(summand.span) in ("1", "2"):
+            yield from (slips.edited((summand.span, other)) for other in ("1", "2", *slips.counts))
+
+
 def _require_variables(setting: Setting) -> None:
-    """A derivative of a name that the page never gives would be read as zero."""
-    for item in setting.readings[0].term.walk():
+    """A function whose dependence on its variable is not written out would be read as a constant."""
+    reading, calls = setting.readings[0], dict[tuple[str, Term], Term]()
+    for item in reading.term.walk():
+        if item.op is Op.NAMED and item.data.endswith(")") and item.args[-1].op is not Op.INDEX:
+            other = calls.setdefault((item.data, item.args[0]), item)
+            if other.args[-1] is not item.args[-1] and item.args[0].has(Op.SYMBOL):
+                raise Unsupported("the page does not show how this function depends on its argument")
         if item.op is Op.DERIVATIVE:
             names = {symbol.data for symbol in symbols(unfold(item.args[0]))}
             hidden = setting.opaque and not all(

@@ -34,6 +34,13 @@ def names_by_side(trial: Trial) -> list[set[str]]:
     ]
 
 
+def loses_names(trial: Trial) -> bool:
+    """Whether the right side does without a name of the left, be it only a count."""
+    left, right = [{item.data for item in symbols(side)} for side in _sides(trial)]
+    free, kept = names_by_side(trial)
+    return bool(left - right or free - kept)
+
+
 def _limits(term: Term) -> set[str]:
     """The counts that a term is sized or summed by."""
     parts = [item.args[2:3] if item.op in (Op.SUM, Op.PRODUCT) else item.shape for item in term.walk()]

@@ -15,6 +15,7 @@ SLOT = "#"
 Example = tuple[Name, list[Binder]]  # a member of a family, with the range of each of its indices
 
 _INDEX_LETTERS = {"i", "j", "k", "l", "\\ell", "g", "h", "c", "r", "y", OWN_CLASS, "\\iota"}
+_CAPITAL = re.compile(r"[A-Z]|\\Sigma")
 _ONE_LETTER = re.compile(rf"\w|{GREEK}")
 INTERCEPTS = {"w", "b", "a", "\\beta", "\\theta", "\\alpha", "\\omega", "c"}
 
@@ -83,19 +84,20 @@ def unlike_their_twins(definitions: Sequence[tuple[Name, str]], chains: Sequence
 
 
 def label_letters(definitions: Sequence[tuple[Name, str]], texts: Sequence[str]) -> set[str]:
-    """The subscripts that abbreviate a word, as in S_c for a combined covariance.
+    """The subscripts that abbreviate a word, as in S_c for a combined covariance or X_c for centred data.
 
-    Such a letter stands on one stem only, no sum runs over it, and the name's formula sums over that stem's family.
+    Such a letter stands on one stem only, and no sum runs over it. Either that stem is a capital with no other
+    subscript, or the name's formula sums over the stem's family.
     """
-    bound = {head.index for text in texts for head in binders(text)}
     indexed = {(item.name.stem, part) for text in texts for item in mentions(text) for part in slots(item.name)}
-    found = set()
+    bound = {head.index for text in texts for head in binders(text)}
+    letters, stems = Counter(part for _, part in indexed), Counter(stem for stem, _ in indexed)
+    lone = {(stem, part) for stem, part in indexed if letters[part] == 1 and part not in bound}
+    found = {part for stem, part in lone if _CAPITAL.fullmatch(stem) and stems[stem] == 1 and part not in "ijk"}
     for name, body in definitions:
         inner = {(item.name.stem, part) for item in mentions(body) for part in slots(item.name)}
-        is_total = any((name.stem, head.index) in inner for head in binders(body))
-        for letter in set(slots(name)) - bound if is_total else ():
-            if all(stem == name.stem for stem, part in indexed if part == letter) and (name.stem, letter) not in inner:
-                found.add(letter)
+        if any((name.stem, head.index) in inner for head in binders(body)):
+            found |= {part for part in slots(name) if (name.stem, part) in lone - inner}
     return found
 
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from ..reading.source import group_end
 from .classes import binders
-from .mentions import mentions
+from .mentions import closing, mentions, tidy
 
 _BRACE = re.compile(r"\\(?:under|over)brace\s*(?=\{)")
 _CAPTION = re.compile(r"\s*[_^]\s*(?:(?=\{)|(\\[A-Za-z]+|\w))")
@@ -15,6 +15,9 @@ _NAMING_SIGN = re.compile(r"^\s*(?:=:|:=|=|\\equiv|\\triangleq)")
 TRANSPOSE = r"(?:\^T|\^t|\^\\top|\^\{\\mathrm\{T\}\}|')"
 _TRANSPOSE_BEFORE = re.compile(rf"{TRANSPOSE} ?$")
 _TRANSPOSED_VECTOR = re.compile(rf" ?(?:\([^()]+\)|(?:[a-z]|\\mu)(?:_\w)?){TRANSPOSE}")
+_LEFT_TRANSPOSE = re.compile(r"(?:\{\s*\}|^)\s*\^\s*(?:[tT]|\\top|\{\s*(?:[tT]|\\top|\\mathrm\s*\{?[tT]\}?)\s*\})")
+_OPENS_WITH_TRANSPOSE = re.compile(rf"(?:^|[-+(])\s*{_LEFT_TRANSPOSE.pattern}")
+_MARK = r"\bot"
 _PARAMETER = r"(\\mu|\\Sigma|\\boldsymbol\{\\(?:mu|Sigma)\})"
 
 
@@ -39,6 +42,22 @@ def with_lowered_indices(chains: list[list[str]]) -> list[list[str]]:
     for pattern, lowered in rules:
         chains = [[pattern.sub(lowered, text) for text in sides] for sides in chains]
     return chains
+
+
+def has_left_transposes(texts: Sequence[str]) -> bool:
+    """Whether the transpose is written before its operand, as in Japan and France."""
+    return any(_OPENS_WITH_TRANSPOSE.search(text) for text in texts)
+
+
+def with_right_transposes(text: str) -> str:
+    """The tidied text, with each {}^t moved behind its operand."""
+    text = tidy(_LEFT_TRANSPOSE.sub(lambda _: f" {_MARK} ", text))
+    while (at := text.rfind(_MARK)) >= 0:
+        before, after = text[:at], text[at + len(_MARK) :].lstrip()
+        named = [item.end for item in mentions(after)[:1] if item.start == 0]
+        end = closing(after, 0) if after.startswith("(") else next(iter(named), 0)
+        text = f"{before} {after[:end]}^T {after[end:]}"
+    return tidy(text)
 
 
 def writes_rows(texts: Sequence[str]) -> bool:

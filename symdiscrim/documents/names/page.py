@@ -16,7 +16,7 @@ from ..reading.reader import Document, Passage
 from ..results import Place
 from . import cues
 from .families import label_letters, sample_of, unlike_their_twins
-from .habits import captioned, with_exp, with_lowered_indices, writes_rows
+from .habits import captioned, has_left_transposes, with_exp, with_lowered_indices, with_right_transposes, writes_rows
 from .mentions import Mention, lone, mentions, split_outside, tidy
 from .probabilities import LABEL, PRIOR, Probabilities, is_probability
 from .vocabulary import SCALAR, Role, Shape, Vocabulary
@@ -130,6 +130,7 @@ class Page:
         self.probabilities = Probabilities()
         self.unusable: set[Naming] = set()  # definitions that cannot be read, or that have been found wanting
         self.shapes: dict[Naming, Shape] = {}  # of the definitions that have been read
+        self.variants: set[tuple[Name, tuple[str, ...]]] = set()  # such as S(a), where S(a) = a S + (1 - a) I
         self._models: list[tuple[int, str]] = []
         self._namings: dict[Name, list[Naming]] = defaultdict(list)
         self._fresh_starts: dict[tuple[Name, int], int] = {}  # where a section says "let A be any matrix"
@@ -178,7 +179,10 @@ class Page:
 
     def prepare(self) -> None:
         """Reduce the sides to ordinary terms, and survey their names."""
-        texts = with_lowered_indices([[self._plain(side.text) for side in line.chain.sides] for line in self.lines])
+        texts = [[side.text for side in line.chain.sides] for line in self.lines]
+        if has_left_transposes([text for sides in texts for text in sides]):
+            texts = [[with_right_transposes(text[: MAX_INFERRED + 1]) for text in sides] for sides in texts]
+        texts = with_lowered_indices([list(map(self._plain, sides)) for sides in texts])
         sample = sample_of([text for sides in texts for text in sides])
         weights = self._weights()
         texts = [[sample.reduce(text, weights) for text in sides] for sides in texts]
@@ -227,6 +231,10 @@ class Page:
         if line.chain is line.passage.chains[-1] and re.search(r"\\in|∈", formula.content.text):
             vocabulary.state(tidy(formula.content.text), place)
         name = line.sides[0].name
+        if name and name.arguments and len(line.sides) > 1:
+            key = vocabulary.key(name.name)
+            if any(vocabulary.key(item.name) == key and not item.arguments for item in mentions(line.sides[1].text)):
+                self.variants.add((key, name.arguments))
         if name and not line.chain.signs and cues.introduces(formula.before, formula.after):
             self._fresh_starts.setdefault((vocabulary.exact(name.name), line.section), line.position)
         if model := _MODEL.fullmatch(line.sides[-1].text):

@@ -165,6 +165,8 @@ class Stage:
             if not mention.arguments or (naming and naming.is_function) or self.planner.is_declared(name):
                 continue
             key = self.vocabulary.key(name)
+            if (key, mention.arguments) in self.planner.page.variants and not mention.powers:
+                raise Unsupported(f"{text[mention.start : mention.call_end]} is given in terms of its own letter")
             if not self.vocabulary.is_function(key) or (naming and not has_plain_arguments(mention)):
                 continue
             same = self.calls.setdefault(key, mention.arguments) == mention.arguments

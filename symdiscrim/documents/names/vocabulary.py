@@ -123,6 +123,7 @@ class Vocabulary(Families):
             self.is_count(key)
             or self.role(key) in (Role.MEAN, Role.COVARIANCE, Role.PRIOR)
             or evidence.transposed
+            or (letter == "\\sigma" and key.sub)
             or (evidence.inverted and letter not in _FUNCTIONS)
         ):
             return False

@@ -15,6 +15,7 @@ MAX_USE = 100_000  # characters that one use of a macro may grow to
 MAX_TOTAL = 10_000_000  # characters that all uses may grow to
 _STEP_COST = 20  # so that macros which expand to nothing are bounded too
 
+_ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
 _COMMAND = re.compile(r"\\(?:[A-Za-z@]+|.)|\{\{<\s*include\s+([^\s>]+)\s*>\}\}", re.S)
 _TOKEN = re.compile(r"\\(?:[A-Za-z@]+|.)|.", re.S)
 _SPACE = re.compile(r"\s*")
@@ -43,6 +44,16 @@ class _Frame:
     files: tuple[str, ...]
     depth: int = 0
     position: int = 0
+
+
+def _joined(pieces: list[Located]) -> Located:
+    """A command stays apart from a letter that an expansion has brought up to it."""
+    parts: list[Located] = []
+    for piece in (piece for piece in pieces if piece.text):
+        if parts and piece.text[0].isalpha() and _ENDS_IN_COMMAND.search(parts[-1].text[-40:]):
+            parts.append(Located.at(" ", piece.offsets[0]))
+        parts.append(piece)
+    return Located.join(parts)
 
 
 @dataclass
@@ -91,7 +102,7 @@ class Expander:
                 self.runaway.add(use[0].text)
                 output[use[1] :] = [use[0], Located.at(" ", offset)]
                 self._stack = [other for other in self._stack if not other.depth]
-        return Located.join(output)
+        return _joined(output)
 
     def _call(self, macro: Macro, frame: _Frame, offset: int) -> None:
         if macro.starred:
@@ -108,10 +119,9 @@ class Expander:
             self._grown += len(part.text)
             if self._grown > MAX_TOTAL:
                 break
-            ends_in_command = re.search(r"\\[A-Za-z]+$", part.text[-40:])
-            parts += [part, Located.at(" ", offset)] if ends_in_command else [part]
+            parts.append(part)
         self._grown += _STEP_COST
-        self._stack.append(_Frame(Located.join(parts), frame.files, frame.depth + 1))
+        self._stack.append(_Frame(_joined(parts), frame.files, frame.depth + 1))
 
     def _reading(self) -> _Frame:
         """The frame that holds the next character other than a space."""

@@ -114,11 +114,15 @@ class Standards:
             for item, names in named
             if len(item.factors) == len(names) == 1 and self.vocabulary.exact(names[0]) == naming.name
         ]
-        for summand, names in named if own else []:
-            is_linear = list(map(self.look.role_of, names)).count(Role.POINT) == 1 and len(summand.factors) > 1
-            if is_linear and (own[0].side is None) == (summand.side is None):
-                opposite = (is_minus(summand) != is_minus(own[0])) != (summand.side != own[0].side)
-                yield text[slice(*summand.span)] + ("-" if opposite else "+")
+        linear = [
+            summand
+            for summand, names in (named if own else [])
+            if list(map(self.look.role_of, names)).count(Role.POINT) == 1 and len(summand.factors) > 1
+            if (own[0].side is None) == (summand.side is None)
+        ]
+        for summand in [item for item in linear if item.side == own[0].side] or linear:
+            opposite = (is_minus(summand) != is_minus(own[0])) != (summand.side != own[0].side)
+            yield text[slice(*summand.span)] + ("-" if opposite else "+")
 
     def look_over_value(self, line: Line, base: Context) -> None:
         """A display with no relation, such as a density or a score to maximise."""
