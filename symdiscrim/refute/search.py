@@ -29,6 +29,7 @@ Attempt = tuple[Plan, Mood, Way]
 # Steps for each stage. A step takes a few microseconds.
 QUICK_STEPS = 1_200
 WITNESS_STEPS = 150_000
+GUESSED_WITNESS_STEPS = 25_000
 CLOSED_STEPS = 900_000  # for a claim about numbers alone, which needs one trial
 VARIED_STEPS = 40_000
 ORDINARY_STEPS = 25_000
@@ -63,8 +64,9 @@ class Refuter:
     """The search for one claim. Its results depend only on its arguments, unless the deadline ends it."""
 
     def __init__(self, statement: Term, context: Context, budget: Budget, seed: int = 0, guessed: bool = False) -> None:
-        """A `guessed` claim is given up sooner if it is defined at no point, since the guess is then to blame."""
+        """A `guessed` claim is given up sooner if no witness is found, since the guess is then to blame."""
         self._patience = GUESSED_UNDEFINED if guessed else math.inf
+        self._witness_steps = GUESSED_WITNESS_STEPS if guessed else WITNESS_STEPS
         self.statement, self.context, self.budget = statement, context, budget
         self.used = context.needed_by(statement, *covariance_conditions(context))
         self.rng = Random(seed)
@@ -94,12 +96,7 @@ class Refuter:
         if self._begins("witness") and not self.findings.witness:
             if self.used.declarations:
                 attempts = islice(self._varied_attempts(), 3 * VARIED_ATTEMPTS)
-                self._run(
-                    attempts,
-                    WITNESS_STEPS,
-                    WITNESS_STEPS,
-                    lambda: bool(self.findings.witness) or self.findings.undefined >= self._patience,
-                )
+                self._run(attempts, self._witness_steps, self._witness_steps, self._needs_no_more_attempts)
             else:
                 self._run(self._first_attempts(), CLOSED_STEPS, CLOSED_STEPS)
         return self.findings
@@ -116,6 +113,9 @@ class Refuter:
             self._run(self._large_attempts(), LARGE_STEPS)
             self._climb()
         return self.findings
+
+    def _needs_no_more_attempts(self) -> bool:
+        return self.findings.witness is not None or self.findings.undefined >= self._patience
 
     def _begins(self, stage: str) -> bool:
         new = stage not in self._done

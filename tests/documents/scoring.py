@@ -7,7 +7,9 @@ from pathlib import Path
 
 from symdiscrim.documents import check_paths
 
-BATCHES = sorted((Path(__file__).parents[1] / "data" / "documents").glob("batch*"))
+DOCUMENTS = Path(__file__).parents[1] / "data" / "documents"
+BATCHES = sorted(DOCUMENTS.glob("batch*"), key=lambda folder: int(folder.name.removeprefix("batch")))
+CORRECT = sorted(DOCUMENTS.glob("correct*/*"))
 
 
 @dataclass

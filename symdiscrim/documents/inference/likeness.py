@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 
 from ...notation import read_name
@@ -11,6 +12,10 @@ from ..names.questions import Mode, Question
 from ..names.vocabulary import SCALAR, Role
 from ..standard.expansion import Monomial, Polynomial, TooManyTerms, atoms_in, combined, expand
 from .inquiry import Trial
+
+_SUBSCRIPT = re.compile(r"_\{[^{}]*\}")
+_SPECIFIC = re.compile(r"(?<![_^\d])(?<!frac)(?:\d\d|[5-9]|\d\.\d)")
+_BASES = ("u", "v", "e", "q", "a", "\\phi", "\\gamma")
 
 
 def _sides(trial: Trial) -> tuple[Term, Term]:
@@ -65,6 +70,19 @@ def has_weights(trial: Trial) -> bool:
     roles = {key: vocabulary.role(key, shape) for key, shape in shapes.items()}
     weights = any(role is Role.OTHER and shapes[key] == SCALAR and SLOT in key.sub for key, role in roles.items())
     return weights and any(role is Role.MEAN and not key.sub for key, role in roles.items())
+
+
+def has_values(trial: Trial, question: Question) -> bool:
+    """Whether a side has a number that no general formula has, so that a free name may have been given that value."""
+    return bool(_SPECIFIC.search(_SUBSCRIPT.sub("", question.text))) and any(symbols(side) for side in _sides(trial))
+
+
+def has_basis(trial: Trial) -> bool:
+    """Whether it sums over a family of directions, which only the prose may say are orthonormal."""
+    vocabulary, shapes = trial.stage.vocabulary, trial.setting.shapes
+    vectors = [key for key, (rows, cols) in shapes.items() if rows != "1" == cols and key.sub == (SLOT,)]
+    bases = [key for key in vectors if key.stem in _BASES and vocabulary.role(key, shapes[key]) is not Role.MEAN]
+    return bool(bases) and trial.setting.readings[0].term.has(Op.SUM)
 
 
 def is_familiar(trial: Trial) -> bool:

@@ -18,6 +18,7 @@ from ..names.questions import Question
 from ..outcomes import Clash
 from ..results import Place
 from ..standard.standards import Standards
+from . import likeness
 from .inquiry import Inquiry, Premise, Trial
 
 _RECENT = 14  # chains over which a condition stays in force
@@ -118,9 +119,10 @@ class Link:
         return None
 
     def is_excused(self, trial: Trial) -> bool:
-        """Whether no alarm may be raised: the prose disowns the formula, or the fault has been found elsewhere."""
+        """Whether no alarm may be raised: the prose disowns it or fixes its names, or the fault is elsewhere."""
         faulted = any(map(self.standards.is_faulted, trial.namings))
-        return faulted or self.line.chain.doubtful or bool(cues.DENIED.search(self.line.prose))
+        is_fixed = likeness.has_values(trial, self.question) or likeness.has_basis(trial)
+        return faulted or is_fixed or self.line.chain.doubtful or bool(cues.DENIED.search(self.line.prose))
 
     def cite(self, *rows: tuple[Line | None, int]) -> str:
         here = self.page.place(self.line, self.number)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...terms import symbols
 from ..names import cues
+from ..names.mentions import mentions
 from ..names.plans import Plan
 from ..names.setting import BadDefinition
 from ..outcomes import ROUNDED, Outcome, Passed
@@ -34,6 +35,8 @@ def with_values(link: Link) -> Outcome | None:
         return ROUNDED
     if rival := inquiry.first(planner, rivals=True):
         return link.accepted(rival)
+    if _is_new_value(link):
+        return Passed("definition")
     if link.looks_imposed and link.sides[1].text in ("0", "1"):
         return Passed("condition")
     message = f"it disagrees with the values and formulas of {link.cite(*trial.rows)}"
@@ -43,3 +46,12 @@ def with_values(link: Link) -> Outcome | None:
     stale = any(item.is_figure and item.line and item.line.section != link.line.section for item in trial.namings)
     quiet = stale or cues.VARIANT.search(link.line.prose) or link.is_excused(trial)
     return link.undecided(message, trial) if quiet else link.clash(message, trial)
+
+
+def _is_new_value(link: Link) -> bool:
+    """Whether figures are given to a name that has had figures before, as in a second example or after rescaling."""
+    head, value = link.sides
+    if not head.name or mentions(value.text):
+        return False
+    above = [line.sides for line in link.page.lines[: link.line.position] if len(line.sides) > 1]
+    return any(sides[0].text == head.text and not mentions(sides[-1].text) for sides in above)

@@ -56,7 +56,9 @@ class Binder:
 @lru_cache(maxsize=8192)
 def binders(text: str) -> list[Binder]:
     return [
-        Binder(m["bare"] or m["index"], m["low"] or "", re.sub(r"^\{(.*)\}$", r"\1", m["high"] or ""), *m.span())
+        Binder(
+            m["bare"] or m["index"], m["low"] or "", re.sub(r"^\{(.*)\}$", r"\1", m["high"] or "").strip(), *m.span()
+        )
         for m in _BINDER.finditer(text)
     ]
 

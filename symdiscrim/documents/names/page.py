@@ -15,7 +15,7 @@ from ..reading.extract import ContextLine
 from ..reading.reader import Document, Passage
 from ..results import Place
 from . import cues
-from .families import label_letters, sample_of, unlike_their_twins
+from .families import label_letters, sample_of, slots, unlike_their_twins
 from .habits import captioned, has_left_transposes, with_exp, with_lowered_indices, with_right_transposes, writes_rows
 from .mentions import Mention, lone, mentions, split_outside, tidy
 from .probabilities import LABEL, PRIOR, Probabilities, is_probability
@@ -281,10 +281,18 @@ class Page:
             for m in mentions(value.text)
         )
         is_special = scalars and self.vocabulary.role(self.vocabulary.key(exact)) in (Role.PRIOR, Role.COVARIANCE)
+        if self._is_one_case(name, value.text):
+            return []
         names = [self.vocabulary.key(other.name) for other in mentions(value.text)]
         is_figure = value.is_figure and all(self.vocabulary.shape(key) == SCALAR or key.stem == "x" for key in names)
         link = head if head < body else body
         return [Naming(exact, typed, text, line, link, bool(name.powers), is_figure, is_first, is_special)]
+
+    def _is_one_case(self, head: Mention, body: str) -> bool:
+        """Whether a formula for each case lacks the case's index, and so holds for those of one class only."""
+        own = set(slots(head.name))
+        lacks_index = own.isdisjoint(part for item in mentions(body) for part in slots(item.name))
+        return self.vocabulary.is_case(head.name) and lacks_index and own <= self.vocabulary.indices
 
     def _leading_names(self, line: Line) -> list[Naming]:
         """In `a = b = x + y = z`, both names are given by what follows them."""

@@ -20,6 +20,10 @@ MAX_EDITS = 60
 _COLUMNS = re.compile(
     rf"{TRANSPOSE} ?(?:\\[a-z]+\{{|\\(?:hat|bar|tilde) ?)*(?:\\Sigma|[A-Z]|[xm]|\\mu)|(\([^()]+\))\1{TRANSPOSE}"
 )
+# A dot, a written-out matrix, or a singular value decomposition, whose Σ is no covariance
+_AMBIGUOUS = re.compile(
+    rf"\\cdot(?!s)|\\begin|U\}}? ?(?:\\[a-z]+\{{)?(?:\\Sigma|[SD])\}}? ?(?:\\[a-z]+\{{)?V\}}?{TRANSPOSE}"
+)
 
 
 def mended(
@@ -41,7 +45,7 @@ def mended(
     mixes_weights = any(mention.name.bold != key.bold for mention, key in zip(found, keys, strict=True))
     is_linear_algebra = of_arrays or any(mention.transposed or mention.inverted for mention in found)
     differentiates = "\\partial" in text or "\\nabla" in text  # Authors differ on which way a gradient lies.
-    is_ambiguous = mixes_weights or re.search(r"\\cdot(?!s)|\\begin", text) or planner.line.chain.doubtful
+    is_ambiguous = mixes_weights or _AMBIGUOUS.search(text) or planner.line.chain.doubtful
     if not is_linear_algebra or is_ambiguous or (differentiates and accept is None):
         return None
     firm = accept is not None or all(vocabulary.is_firm(key) or planner.candidates(key) for key in arrays)

@@ -58,7 +58,8 @@ def _unsummed_index(look: Lookover, naming: Naming, body: Term) -> str | None:
     """An index that is neither summed over nor carried by the name, in a statistic or a posterior."""
     head = mentions(naming.head)[0].name
     own = {*slots(head), OWN_CLASS} if slots(head) else set()
-    loose = sorted({index.data for index in body.free_indices} - own)
+    written = {part for item in mentions(naming.body) for part in slots(item.name)}
+    loose = sorted({index.data for index in body.free_indices} & written - own)
     roles = [look.role(item) for item in symbols(body)]
     is_statistic = look.role_of(head) in (Role.MEAN, Role.COVARIANCE) and not naming.squared
     if is_statistic and len(roles) > 2 and {Role.MEAN, Role.POINT, Role.COUNT} & set(roles):

@@ -66,7 +66,9 @@ def pencil_difference(term: Term, roles: Roles, is_between: IsBetween) -> str | 
 def scatter_difference(name: Name, body: Term, roles: Roles) -> str | None:
     if body.is_scalar:
         inner = any(item.op is Op.MUL and item.is_scalar and not item.args[0].is_scalar for item in body.walk())
-        plain = all(roles(item) in (Role.MEAN, Role.POINT) for item in symbols(body) if not item.is_scalar)
+        arrays = [item for item in symbols(body) if not item.is_scalar]
+        may_be_tables = all(read_name(item.data).stem == "X" for item in arrays) and not body.has(Op.ADD)
+        plain = not may_be_tables and all(roles(item) in (Role.MEAN, Role.POINT) for item in arrays)
         return (
             "this is an inner product, a scalar; a scatter matrix is made of outer products u u^T"
             if inner and plain
