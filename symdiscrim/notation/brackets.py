@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from ..terms import ONE, Op, ShapeError, Term, build
 from . import statements
 from .cursor import Stretch
+from .doubts import Doubt
 from .errors import NotationError, TooLarge, Unsupported
 from .limits import MAX_NESTING
 from .names import scan_name
@@ -138,5 +139,6 @@ def _norm(reader: Reader, content: Term) -> Term:
             metric = reader.value(script)
             if metric.is_scalar:
                 raise Unsupported("a p-norm is not part of the claim language", reader.span(script))
+            metric = build.inverse(metric) if reader.takes_other(Doubt.NORM_METRIC) else metric
             term = build.sqrt(reader.sizes.product([build.transpose(content), metric, content]))
     return reader.raised(term, exponent) if exponent else term

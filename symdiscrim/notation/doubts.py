@@ -12,6 +12,7 @@ class Doubt(Enum):
     LETTER_POWER = "^T or ^t was read in the other way: as a transpose, or as a power with that scalar"
     SECOND_INDEX = "a sum with a condition on two indices was read in the other way: over one of them, or over both"
     SLASH = "a / b c was read as a / (b c)"
+    NORM_METRIC = "the norm with the subscript S was read as that in the inverse of S"
     ROW_GRADIENT = "a gradient was read as a row"
 
 

@@ -59,7 +59,8 @@ def second_formula(link: Link, naming: Naming, failed: list[Trial]) -> Outcome:
         link.page.unusable.add(naming)
         return Passed("definition", f"it is taken for a special case of the formula of {where}")
     is_variant = cues.VARIANT.search(line.prose) or (left != right and cues.SPECIAL_CASE.search(line.sentence))
-    if is_variant or _differs_by_a_shared_term(link, naming, trial):
+    is_direction = link.page.vocabulary.role(link.page.vocabulary.key(naming.name)) is Role.DIRECTION
+    if is_variant or _ranks_alike(link, naming, trial) or (is_direction and _is_multiple(link.inquiry, trial)):
         return Passed("definition", f"it replaces the formula of {where}")
     strongest = link.inquiry.attempt(failed[-1].stage.planner, failed[-1].setting.plan, strongest=True)
     if strongest and strongest.holds:
@@ -71,7 +72,8 @@ def second_formula(link: Link, naming: Naming, failed: list[Trial]) -> Outcome:
     if earlier.line.section == line.section and (lost := _lost_priors(link, failed)):
         return lost
     # Another section may have another convention, and a multiple may only have another divisor.
-    is_plain = left == right and earlier.line.section == line.section and not _is_multiple(link.inquiry, trial)
+    is_near = line.passage.is_display and earlier.line.section == line.section
+    is_plain = is_near and left == right and not _is_multiple(link.inquiry, trial)
     is_slip = is_plain or any(map(link.inquiry.near_miss, [trial] if trial is failed[-1] else [trial, failed[-1]]))
     return link.clash(message, trial) if is_slip else link.undecided(message, trial)
 
@@ -93,10 +95,14 @@ def _plainest(link: Link, failed: list[Trial]) -> Trial:
     return next((trial for trial in failed if likeness.is_balanced(trial, link.question)), failed[0])
 
 
-def _differs_by_a_shared_term(link: Link, naming: Naming, trial: Trial) -> bool:
+def _ranks_alike(link: Link, naming: Naming, trial: Trial) -> bool:
+    """Whether two formulas for a class's score differ by a term that the classes share, or by a logarithm."""
     head, reading = mentions(naming.head)[0], trial.setting.readings[0]
     shared = replace(link.question, mode=Mode.CONSTANT, variable=next(iter(head.name.sub), "k"))
-    return bool(head.arguments) and any(map(link.inquiry.survives, shared.statements(reading.term, reading.context)))
+    left, right = reading.term.args[:2]
+    of_logs = [build.relation(Op.EQ, build.log(left), right)] if head.arguments and left.is_scalar else []
+    found = (item for term in [reading.term, *of_logs] for item in shared.statements(term, reading.context))
+    return bool(head.arguments) and any(map(link.inquiry.survives, found))
 
 
 def failure(link: Link, failed: list[Trial]) -> Outcome:

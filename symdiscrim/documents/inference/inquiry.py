@@ -198,11 +198,14 @@ class Inquiry:
                 edits += [slips.cross_terms(), slips.transposes(), slips.moved_transposes()]
                 edits += [_with_sums(slips, setting.readings[0].term), _other_freedoms(slips)]
                 edits += [slips.weights(), slips.orders(), _other_divisors(slips)] * balanced
+            # Where equations are assumed, or are the sides of an arrow, points drawn at random show nothing.
+            of_equations = any(side.op is Op.EQ for side in setting.readings[0].term.args)
+            test = self._is_proved if trial.premises or of_equations else self.survives
             for text in dict.fromkeys(chain(*edits)):
                 spent += len(text)
                 if spent > MAX_EDITED_CHARACTERS:
                     break
-                if self._holds_as(text, context, screens, self._is_proved if trial.premises else self.survives):
+                if self._holds_as(text, context, screens, test):
                     return text
         except (NotationError, OutOfBudget):
             pass  # Without a near miss the claim is merely undecided.

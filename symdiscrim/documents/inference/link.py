@@ -121,8 +121,9 @@ class Link:
     def is_excused(self, trial: Trial) -> bool:
         """Whether no alarm may be raised: the prose disowns it or fixes its names, or the fault is elsewhere."""
         faulted = any(map(self.standards.is_faulted, trial.namings))
+        doubtful = any(line.chain.doubtful for line, _ in [(self.line, 0), *trial.rows] if line)
         is_fixed = likeness.has_values(trial, self.question) or likeness.has_basis(trial)
-        return faulted or is_fixed or self.line.chain.doubtful or bool(cues.DENIED.search(self.line.prose))
+        return faulted or is_fixed or doubtful or bool(cues.DENIED.search(self.line.prose))
 
     def cite(self, *rows: tuple[Line | None, int]) -> str:
         here = self.page.place(self.line, self.number)

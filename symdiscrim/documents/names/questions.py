@@ -64,6 +64,13 @@ class Question:
                     found.append(Statement(build.relation(Op.EQ, gap, moved), wider, f"{words} {to_latex(variable)}"))
                 if self.is_about_best and variable.op is Op.INDEX:
                     found.append(self._same_order(left, right, variable, context))
+        points = [item for item in _varying(right, context) if item.op is Op.SYMBOL and _is_point(item)]
+        if self.mode is Mode.CONSTANT and not self.variable and len(points) > 1:
+            moved, wider = build.sub(left, right), context
+            for point in points:
+                moved, wider = _moved(moved, point, wider)
+            statement = build.relation(Op.EQ, build.sub(left, right), moved)
+            found.append(Statement(statement, wider, "the sides differ by a term that is free of the points"))
         return found
 
     @property
@@ -108,6 +115,10 @@ class Question:
             if throughout := [item for item in shared if all(_holds(part, item) for part in _summands(side))]:
                 return throughout[:4]
         return (indices or shared)[:4]
+
+
+def _is_point(symbol: Term) -> bool:
+    return read_name(symbol.data).stem == "x"
 
 
 def _summands(term: Term) -> Iterator[Term]:

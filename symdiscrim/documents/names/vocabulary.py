@@ -76,8 +76,9 @@ class Vocabulary(Families):
         self.dimension_is_shown = self._dimension_is_known  # by a formula, and not just by the prose
         self._applied = Counter(use for text in texts for use in self._applications(text))
         taken = {key.stem for key, item in self.evidence.items() if item.transposed and not (key.sub or key.bold)}
-        taken |= set(re.findall(r"\(1-(p)\)", whole))  # a probability
-        spare = [letter for letter in "pdD" if letter not in taken]
+        taken |= set(re.findall(r"(?<![\w_+-])1-(p)(?![\w(^/])", whole))  # a probability
+        taken |= {letter for letter in "dDM" if Name(letter) in self.evidence}
+        spare = [letter for letter in "pdDM" if letter not in taken]
         self.dimension = next(iter([letter for letter, _ in used.most_common() if letter != sample.total] + spare), "p")
 
     def _count(self, mention: Mention) -> None:
