@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
@@ -15,6 +16,7 @@ from ..terms import ShapeError
 from ..verdicts import Status, Verdict, check_text, invalid
 from .declared import Declared, sets_derivative_to_zero, spelling_of
 from .inference.inferred import Inference
+from .names import cues
 from .names.mentions import mentions, tidy
 from .names.page import Line, Page
 from .names.setting import BadDefinition
@@ -234,6 +236,9 @@ class Judge:
                 return self._unreadable(text, error)
             outcome = self.inference.outcome(line, link, self.declared.context, self._lemmas)
             return self._unreadable(text, error) if known and outcome == Passed("condition") else outcome
+        if is_alarm(outcome) and link == len(line.chain.signs) - 1 and cues.PERCENT.match(line.passage.formula.after):
+            with suppress(NotationError):
+                return self.declared.outcome(text + r"\%", self._lemmas)
         if is_alarm(outcome) and line.chain.doubtful:
             return Verdict(Status.UNDECIDED, "it is false as it was read, but its layout allows another reading", text)
         return outcome

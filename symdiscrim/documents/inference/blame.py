@@ -73,7 +73,7 @@ def second_formula(link: Link, naming: Naming, failed: list[Trial]) -> Outcome:
         return lost
     # Another section may have another convention, and a multiple may only have another divisor.
     is_near = line.passage.is_display and earlier.line.section == line.section
-    is_plain = is_near and left == right and not _is_multiple(link.inquiry, trial)
+    is_plain = is_near and left == right and likeness.has_like_degrees(trial) and not _is_multiple(link.inquiry, trial)
     is_slip = is_plain or any(map(link.inquiry.near_miss, [trial] if trial is failed[-1] else [trial, failed[-1]]))
     return link.clash(message, trial) if is_slip else link.undecided(message, trial)
 

@@ -114,6 +114,15 @@ def shares_terms(trial: Trial) -> bool:
     return any(monomial.scalars or monomial.word for monomial in left.keys() & right.keys())
 
 
+def has_like_degrees(trial: Trial) -> bool:
+    """Whether both sides divide by the data, or neither does. A ratio does not restate a distance."""
+
+    def divides(side: Term) -> bool:
+        return any(item.op is Op.DIV and _named(trial, item.args[1], counts=False) for item in side.walk())
+
+    return len(set(map(divides, _sides(trial)))) == 1
+
+
 def _is_of_a_class(trial: Trial, monomials: Iterable[Monomial]) -> bool:
     vocabulary = trial.stage.vocabulary
     keys = [vocabulary.key(read_name(item.data)) for atom in atoms_in(monomials) for item in symbols(atom)]

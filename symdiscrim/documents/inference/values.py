@@ -5,10 +5,12 @@ from __future__ import annotations
 from ...terms import symbols
 from ..names import cues
 from ..names.mentions import mentions
+from ..names.page import Naming
 from ..names.plans import Plan
 from ..names.setting import BadDefinition
 from ..outcomes import ROUNDED, Outcome, Passed
 from ..rounding import is_rounded
+from .inquiry import Trial
 from .link import Link
 
 
@@ -35,7 +37,7 @@ def with_values(link: Link) -> Outcome | None:
         return ROUNDED
     if rival := inquiry.first(planner, rivals=True):
         return link.accepted(rival)
-    if _is_new_value(link):
+    if _is_new_value(link, trial):
         return Passed("definition")
     if link.looks_imposed and link.sides[1].text in ("0", "1"):
         return Passed("condition")
@@ -44,14 +46,24 @@ def with_values(link: Link) -> Outcome | None:
         shown = f"[{'; '.join(' '.join(row) for row in value)}]" if isinstance(value, list) else value
         message += f": with them, the left side is {shown}"
     stale = any(item.is_figure and item.line and item.line.section != link.line.section for item in trial.namings)
+    own = _formula_of_head(link, trial)
+    stale |= bool(own and own.line and own.line.section != link.line.section and not mentions(link.sides[1].text))
     quiet = stale or cues.VARIANT.search(link.line.prose) or link.is_excused(trial)
     return link.undecided(message, trial) if quiet else link.clash(message, trial)
 
 
-def _is_new_value(link: Link) -> bool:
-    """Whether figures are given to a name that has had figures before, as in a second example or after rescaling."""
+def _formula_of_head(link: Link, trial: Trial) -> Naming | None:
+    head = link.sides[0].name
+    return head and trial.setting.plan.namings.get(link.page.vocabulary.exact(head.name))
+
+
+def _is_new_value(link: Link, trial: Trial) -> bool:
+    """Whether figures are given to a name that has other figures, as in a second example or after rescaling."""
     head, value = link.sides
     if not head.name or mentions(value.text):
         return False
     above = [line.sides for line in link.page.lines[: link.line.position] if len(line.sides) > 1]
-    return any(sides[0].text == head.text and not mentions(sides[-1].text) for sides in above)
+    own = _formula_of_head(link, trial)
+    return bool(own and not mentions(own.body)) or any(
+        sides[0].text == head.text and not mentions(sides[-1].text) for sides in above
+    )

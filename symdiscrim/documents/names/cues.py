@@ -60,6 +60,8 @@ DISTANCE = _cue(r"(mahalanobis distance|hotelling\S* statistic)$")
 MIDPOINT = _cue(r"(the|their) mid-?point")
 MIXTURE = _cue(r"mixture|marginal|unconditional|total probability")
 STATISTIC = _cue(r"\b(trace|criterion|statistic)$")
+PERCENT = _cue(r"(\s|~|\\,)*(\\?[%％]|per ?cent|pour ?cent|prozent|por ?cien?to|процент)")
+LIKELIHOOD = _cue(r"likelihood")
 MAXIMISED = _cue(r"maximi[sz]")
 
 _END = re.compile(r"[.!?](?<!e\.g\.)(?<!i\.e\.)(?<!s\.t\.)[*_}]*\s|[。\f]|\\item\b|\n\s*[-*] |\n#[^\n]*\n")

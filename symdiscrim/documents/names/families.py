@@ -189,7 +189,7 @@ class Families:
     def is_case(self, name: Name) -> bool:
         """Whether this is a family with one member for each case of the sample."""
         key = self.key(name)
-        if slots(key) != [SLOT]:
+        if slots(key) != [SLOT] or (key.stem == self.sample.size and not key.bold):
             return False
         if key not in self._examples:
             return key.stem in ("x", "y")

@@ -43,7 +43,7 @@ class Setting:
     sources: tuple[Name | Naming | None, ...]
     shapes: Mapping[Name, Shape]
     opaque: bool  # it treats a function or probability that the page never gives as an unknown number
-    shaky: bool  # it rests on a guess about what is random, the range of a bare sum, or which is the class size
+    shaky: bool  # it rests on a guess about what is random, a bare sum, the class size, or points being scalars
 
 
 class _Base:
@@ -269,7 +269,11 @@ class Stage:
             item.op is Op.NAMED and item.data in self.planner.base.definitions for item in found[0].term.walk()
         )
         two_sizes = len({key.stem for key in shapes if key.sub and self.vocabulary.is_count(key)}) > 1
-        shaky = self.random or bare_sum or two_sizes or (self.by_class and unnumbered)
+        flattened = self.vocabulary.multivariate and any(
+            shape == SCALAR and self.vocabulary.is_firm(key) and self.vocabulary.role(key) is Role.POINT
+            for key, shape in shapes.items()
+        )
+        shaky = flattened or self.random or bare_sum or two_sizes or (self.by_class and unnumbered)
         return Setting(self.plan, text, context, found, tuple(lines), tuple(sources), shapes, opaque, shaky)
 
     def settle(self, one_dimension: bool = True) -> Setting:

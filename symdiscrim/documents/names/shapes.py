@@ -20,9 +20,11 @@ MAX_EDITS = 60
 _COLUMNS = re.compile(
     rf"{TRANSPOSE} ?(?:\\[a-z]+\{{|\\(?:hat|bar|tilde) ?)*(?:\\Sigma|[A-Z]|[xm]|\\mu)|(\([^()]+\))\1{TRANSPOSE}"
 )
-# A dot, a written-out matrix, or a singular value decomposition, whose Σ is no covariance
 _AMBIGUOUS = re.compile(
-    rf"\\cdot(?!s)|\\begin|U\}}? ?(?:\\[a-z]+\{{)?(?:\\Sigma|[SD])\}}? ?(?:\\[a-z]+\{{)?V\}}?{TRANSPOSE}"
+    r"\\cdot(?!s)|\\begin"
+    rf"|U\}}? ?(?:\\[a-z]+\{{)?(?:\\Sigma|[SD])\}}? ?(?:\\[a-z]+\{{)?V\}}?{TRANSPOSE}"  # this Σ is no covariance
+    r"|I_(?![a-zDKMN{])"  # this I is no identity
+    r"|^[\\\w{}]+' ?="  # this prime may make a new name
 )
 
 

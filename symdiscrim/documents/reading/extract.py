@@ -20,7 +20,7 @@ _ENVIRONMENTS = (
 _OPENER = re.compile(
     rf"(?P<directive>{OPEN}[^{OPEN}{CLOSE}]*{CLOSE})"
     rf"|\\begin\s*\{{(?P<environment>(?:{_ENVIRONMENTS})\*?)\}}"
-    r"|(?P<heading>\\(?:chapter|(?:sub)*section|frametitle)\b|\\begin\{frame\}|^ {0,3}#{1,6} )"
+    r"|(?P<heading>\\(?:chapter|(?:sub)*section|frametitle)\b|\\begin\{(?:frame|example|exercise)\}|^ {0,3}#{1,6} )"
     r"|(?P<delimiter>\$\$?|\\\[|\\\(|\\\\\(|\\\\\[(?![-\d.]+ ?[a-z]{2}\]))|\\.",
     re.M,
 )

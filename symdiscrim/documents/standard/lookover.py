@@ -97,7 +97,7 @@ class Lookover:
             only_names_one = any(naming.name.stem == PRIOR for naming in other.namings)
             if priors and "=" in other.chain.text and (is_share or (len(priors) > 1 and not only_names_one)):
                 return True
-        return self.said(line, cues.EQUAL_PRIORS)
+        return self.said(line, cues.EQUAL_PRIORS) or bool(cues.LIKELIHOOD.search(line.sentence))
 
     @cached_property
     def _first_prior(self) -> Line | None:
