@@ -99,7 +99,7 @@ class Cursor:
             return self.group()
         if self.next in ("1", "-") and mark.text == "^" and self._spells(("1/2", "-1/2")):
             raise NotationError("a root needs braces round its exponent, as in ^{1/2}", mark.span)
-        if self.next == "-" and self.peek(1).kind is not Kind.MARK:
+        if self.next == "-" and mark.text == "^" and self.peek(1).kind is not Kind.MARK:
             self.position += 2
         elif self.accept(r"\frac"):
             self.argument(mark)

@@ -7,8 +7,18 @@ from tests.documents.reports import alarms
 from tests.documents.scoring import BATCHES, CORRECT, score_folder
 
 # How many identities are known to stay unproved, and how many slips unflagged
-UNPROVED = {"batch2": 1, "batch7": 2, "batch8": 3, "batch9": 8, "batch10": 2, "batch11": 8, "batch12": 7, "batch13": 9}
-MISSED = {"batch8": 2, "batch9": 4, "batch10": 1, "batch11": 1, "batch12": 2, "batch13": 3}
+UNPROVED = {
+    "batch2": 1,
+    "batch7": 2,
+    "batch8": 2,
+    "batch9": 6,
+    "batch10": 2,
+    "batch11": 8,
+    "batch12": 7,
+    "batch13": 8,
+    "batch14": 3,
+}
+MISSED = {"batch8": 2, "batch9": 4, "batch11": 1, "batch12": 2, "batch13": 3, "batch14": 1}
 
 
 @pytest.mark.parametrize("folder", BATCHES, ids=lambda folder: folder.name)

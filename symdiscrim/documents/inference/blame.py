@@ -79,11 +79,18 @@ def second_formula(link: Link, naming: Naming, failed: list[Trial]) -> Outcome:
 
 
 def _is_aside(link: Link, earlier: Naming, trial: Trial) -> bool:
-    """Whether a second formula in running text may be for a case that only its sentence names, in any language.
+    """Whether a second formula may be for a case that only its sentence names, in any language.
 
-    Such a formula shares a sentence with the first, or does without some of its names.
+    The sentence sets a name of the first to zero; or the formula is in running text, and shares a sentence with the
+    first or does without some of its names.
     """
     line = link.line
+    before = link.page.lines[
+        max(line.position - line.sentence.count("§") - len(line.passage.chains), 0) : line.position
+    ]
+    settings = [other.sides[0].text for other in before if other.sides[0].name and other.sides[-1].text == "0"]
+    if not set(link.page.vocabulary.names(" ".join(settings))).isdisjoint(link.page.vocabulary.names(earlier.body)):
+        return True
     if line.passage.is_display or not earlier.line:
         return False
     same_sentence = line.sentence.count("§") >= line.position - earlier.line.position

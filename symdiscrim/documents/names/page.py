@@ -244,6 +244,13 @@ class Page:
             if (spectral := _SPECTRAL.fullmatch(side.text)) and line.sides[0].name:
                 for part, words in zip(mentions(spectral[0]), (" orthogonal", " positive definite"), strict=False):
                     vocabulary.evidence[vocabulary.key(part.name)].words += words
+        if (
+            name
+            and len(factors := mentions(line.sides[-1].text)) == 2
+            and factors[0].name == factors[1].name != name.name
+        ):
+            one_transpose = factors[0].transposed != factors[1].transposed and factors[0].end + 1 >= factors[1].start
+            vocabulary.evidence[vocabulary.key(factors[0].name)].is_factor |= one_transpose
         if re.fullmatch("[A-Za-z]", line.sides[-1].text) and cues.DIMENSION.match(formula.after):
             vocabulary.state_dimension(line.sides[-1].text)
         size = re.fullmatch(r"\(?(\w)\\times ?(\w)\)?", line.sides[0].text)

@@ -49,6 +49,7 @@ class Evidence:
     place: Place | None = None  # the line that says most about it
     transposed: bool = False
     inverted: bool = False
+    is_factor: bool = False  # as L is in S = L L^T, and so neither symmetric nor orthogonal
     words: str = ""
     stated: Shape | None = None
     part: Role | None = None  # shown by its place in a formula, such as a Mahalanobis distance
@@ -280,6 +281,7 @@ class Vocabulary(Families):
             return f"vector({rows})" if cols == "1" else f"matrix({rows}, {cols})"
         if role is Role.COVARIANCE:
             return f"{'psd' if self.is_between(key) and not strongest else 'spd'}({rows})"
+        strongest &= not self.evidence[key].is_factor
         said = [kind for kind, pattern in _SAID.items() if re.search(pattern, words)]
         if strongest and letter in ("U", "V", "Q", "P", "R", "O", "\\Gamma", "\\Phi") and self.evidence[key].transposed:
             said.append("orthogonal")
