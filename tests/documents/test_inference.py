@@ -176,3 +176,13 @@ def test_a_transpose_may_stand_on_the_left():
     text = r"$${}^t(x-\mu)\Sigma^{-1}(x-\mu) = {}^t x\Sigma^{-1}x - 2\,{}^t\mu\Sigma^{-1}x + {}^t\mu\Sigma^{-1}\mu$$"
     outer = r"$$(x-\mu){}^t(x-\mu) = x{}^t x - x{}^t\mu - \mu{}^t x + \mu{}^t\mu$$"
     assert outcomes_of(f"{text}\n\n{outer}") == ["proved", "proved"]
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [r"{}^t(AB) = {}^tB {}^tA" + r"\, " * 1100 + "+ A", r"A \bot B = A B^T", r"A \TransposeOfNext B = A B^T"],
+    ids=["a long side is not cut short", "a sign of the author's is no transpose", "nor is the inner mark"],
+)
+def test_moving_transposes_changes_nothing_else(formula):
+    text = rf"Let $A$ and $B$ be matrices. $${{}}^t(AB) = {{}}^tB {{}}^tA$$ Then $${formula}$$"
+    assert outcomes_of(text) == ["proved", "unsupported"]

@@ -17,7 +17,7 @@ _TRANSPOSE_BEFORE = re.compile(rf"{TRANSPOSE} ?$")
 _TRANSPOSED_VECTOR = re.compile(rf" ?(?:\([^()]+\)|(?:[a-z]|\\mu)(?:_\w)?){TRANSPOSE}")
 _LEFT_TRANSPOSE = re.compile(r"(?:\{\s*\}|^)\s*\^\s*(?:[tT]|\\top|\{\s*(?:[tT]|\\top|\\mathrm\s*\{?[tT]\}?)\s*\})")
 _OPENS_WITH_TRANSPOSE = re.compile(rf"(?:^|[-+(])\s*{_LEFT_TRANSPOSE.pattern}")
-_MARK = r"\bot"
+_MARK = r"\TransposeOfNext"  # An author's own use of it is expanded, or passed over as undefined.
 _PARAMETER = r"(\\mu|\\Sigma|\\boldsymbol\{\\(?:mu|Sigma)\})"
 
 

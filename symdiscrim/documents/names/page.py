@@ -181,7 +181,9 @@ class Page:
         """Reduce the sides to ordinary terms, and survey their names."""
         texts = [[side.text for side in line.chain.sides] for line in self.lines]
         if has_left_transposes([text for sides in texts for text in sides]):
-            texts = [[with_right_transposes(text[: MAX_INFERRED + 1]) for text in sides] for sides in texts]
+            texts = [
+                [text if len(text) > MAX_INFERRED else with_right_transposes(text) for text in sides] for sides in texts
+            ]
         texts = with_lowered_indices([list(map(self._plain, sides)) for sides in texts])
         sample = sample_of([text for sides in texts for text in sides])
         weights = self._weights()
