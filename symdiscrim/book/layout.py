@@ -88,7 +88,7 @@ class Layout:
             yield from self._table.example(theorem, derivation, show)
 
     def _setting(self, show: Printer, later: set[str], leading_on: str) -> Iterator[Block]:
-        spans = wording.declarations(show, list(show.context.declarations.values()))
+        spans = wording.declarations(show)
         return self._definitions(show, later, spans, leading_on)
 
     def _definitions(self, show: Printer, later: set[str], spans: list[Span], leading_on: str) -> Iterator[Block]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
 from ..notation import Style, definition_line, to_latex
-from ..terms import Declaration, Definition, Kind, Op, Term, build
+from ..terms import Declaration, Definition, Kind, Op, Term, build, correlated
 from .authoring import Theorem
 from .breaking import width
 from .house import Printer
@@ -34,8 +34,9 @@ def listed(items: Sequence[Sequence[Span]], last: str = " and ", comma: str = ",
     return [span for item, joint in zip(items, joints, strict=False) for span in (*item, joint) if span != ""]
 
 
-def declarations(show: Printer, declared: Sequence[Declaration]) -> list[Span]:
+def declarations(show: Printer) -> list[Span]:
     """A sentence such as "Let S be a positive definite matrix of order p". Sizes go without saying."""
+    declared = list(show.context.declarations.values())
     parts = [part for item in declared for part in (*item.symbol.shape, *[limits.high for limits in item.ranges])]
     sizes = {part for size in parts for part in size.walk() if not part.free_indices}
     alike: dict[object, list[Declaration]] = {}
@@ -52,7 +53,14 @@ def declarations(show: Printer, declared: Sequence[Declaration]) -> list[Span]:
         (Math(show(item.value)), " runs" * (place == 0) + " from ", Math(show(item.low)), " to ", Math(show(item.high)))
         for place, item in enumerate(ranges)
     ]
-    return ["Let ", *listed(clauses, ", and "), ".", *([" Here ", *listed(runs, ", and "), "."] if runs else [])]
+    spans = ["Let ", *listed(clauses, ", and "), "."]
+    if runs:
+        spans += [" Here ", *listed(runs, ", and "), "."]
+    random = [item for item in declared if item.kind is Kind.RANDOM]
+    if len(random) > 1 or any(item.ranges for item in random):
+        exception = ", except as supposed below" if correlated(show.context) else ""
+        spans.append(f" Distinct random vectors are uncorrelated{exception}.")
+    return spans
 
 
 def _clause(show: Printer, items: list[Declaration], verb: str) -> list[Span]:

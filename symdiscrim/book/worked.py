@@ -11,10 +11,11 @@ from typing import Any
 from flint import arb, fmpq
 
 from ..analysis import DataError, lda
+from ..balls import precision
 from ..budget import Budget
 from ..exact import Evaluator, Matrix, Member, Point, TooLarge, Undefined, Unknown, Value
 from ..exact.arithmetic import as_matrix
-from ..exact.statements import holds, precision
+from ..exact.statements import holds
 from ..notation import NotationError, read_name, to_latex
 from ..terms import Context, Declaration, Kind, Op, Term, build, substitute, with_args
 from . import wording

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from ..terms import ONE, Context, Kind, Op, Term, build, fresh_index, substitute, with_args
+from ..terms import ONE, Context, Kind, Op, Term, build, correlated, fresh_index, substitute, with_args
 from ..terms.build import add, div, inverse, mul, neg, number, power, sub, trace, transpose
 from .arithmetic import Unknown
 
@@ -22,7 +22,8 @@ def moves_a_distribution(variable: Term, body: Term, context: Context) -> bool:
     declared = [context.declarations[name] for name in names(body) if name in context.declarations]
     if any(variable.data in names(moment) for item in declared for moment in item.moments):
         return True
-    return context.kind(variable) is Kind.RANDOM and body.has(Op.EXPECT, Op.COV)
+    ties = any(variable.data in names(pair.assumption) for pair in correlated(context))
+    return (ties or context.kind(variable) is Kind.RANDOM) and body.has(Op.EXPECT, Op.COV)
 
 
 @lru_cache(maxsize=1 << 12)

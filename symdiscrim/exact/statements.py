@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 from enum import Enum, auto
 from functools import lru_cache
 
-from flint import ctx, fmpq, fmpq_mat
+from flint import fmpq, fmpq_mat
 
+from ..balls import PRECISION, precision
 from ..budget import Budget
-from ..terms import Context, Declaration, Kind, Op, Range, ShapeError, Term, build, substitute, symbols
+from ..terms import Context, Declaration, Kind, Op, Range, ShapeError, Term, build, correlated, substitute, symbols
 from . import arithmetic as ar
 from .arithmetic import Undefined, Unknown, Value, all_of, is_positive, is_zero, negation
 from .curves import peaks_fall_short
@@ -20,9 +19,6 @@ from .differentials import names
 from .evaluation import Evaluator, Indices, Member, Point
 from .extrema import has_no_solution, problems
 from .ratios import solved_for
-
-PRECISION = 160  # bits, at the first attempt
-_precision_lock = threading.RLock()  # flint has one precision for all threads
 
 # For each order relation: whether its left side is the greater, and whether strictly.
 ORDERS = {
@@ -38,12 +34,6 @@ class Truth(Enum):
     FALSE = auto()
     UNKNOWN = auto()  # certainly defined, but one point or these balls cannot decide it
     UNDEFINED = auto()  # or not certainly defined
-
-
-@contextmanager
-def precision(bits: int = PRECISION) -> Iterator[None]:
-    with _precision_lock, ctx.workprec(bits):
-        yield
 
 
 def evaluate(term: Term, point: Point, context: Context, budget: Budget, bits: int = PRECISION) -> Value:
@@ -233,15 +223,26 @@ def _in_context(at: Evaluator) -> bool | None:
         weights = [outcome.probability for outcome in outcomes]
         answers += [min(weights) > 0, sum(weights) == 1, *[item.values.keys() == random.keys() for item in outcomes]]
     statements = [*context.assumptions]
-    vectors = list(random.values())
-    for position, (x, (mean, covariance)) in enumerate(vectors):
+    vectors = list(random.items())
+    free_pairs = {frozenset([x, y]) for x, y, _, _ in correlated_members(at)}
+    for position, (member, (x, (mean, covariance))) in enumerate(vectors):
         statements += [build.relation(Op.EQ, build.expect(x), mean), build.relation(Op.EQ, build.cov(x, x), covariance)]
-        answers += [is_zero(at.value(build.cov(x, y), {})) for y, _ in vectors[:position]]
+        for other, (y, _) in vectors[:position]:
+            if frozenset([member, other]) not in free_pairs:
+                answers.append(is_zero(at.value(build.cov(x, y), {})))
     for statement in statements:
         uncertain = any(name in names(statement) for name, _ in random)
         for indices in at.instances(statement.free_indices, ranges_of(statement, context), {}):
             answers += [holds(statement, each, indices) for _, each in (at.outcomes if uncertain else [(1, at)])]
     return all_of(answers)
+
+
+def correlated_members(at: Evaluator) -> Iterator[tuple[Member, Member, Term | None, Indices]]:
+    """The pairs of random vectors that need not be uncorrelated, each with any stated covariance and its indices."""
+    for x, y, covariance, _ in correlated(at.context):
+        pair = build.cov(x, y)
+        for indices in at.instances(pair.free_indices, ranges_of(pair, at.context), {}):
+            yield at.member(x, indices), at.member(y, indices), covariance, indices
 
 
 def ranges_of(statement: Term, context: Context) -> list[Range]:

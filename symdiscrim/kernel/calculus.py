@@ -7,12 +7,26 @@ from fractions import Fraction
 from itertools import count
 
 from ..budget import OutOfBudget
-from ..terms import ONE, Context, Kind, Op, Term, build, fresh_index, rewrite, substitute, symbols, with_args
+from ..terms import (
+    ONE,
+    Context,
+    Kind,
+    Op,
+    Term,
+    build,
+    correlated,
+    fresh_index,
+    rewrite,
+    substitute,
+    symbols,
+    with_args,
+)
 from ..terms.build import add, div, mul, neg, sub, trace, transpose
 from .words import Rejected, delta
 
 _HALF = build.number(Fraction(1, 2))
 _WRITTEN_OUT = (Op.NAMED, Op.NORM, Op.POWER, Op.DERIVATIVE, Op.EXPECT, Op.COV)
+_STEP = "\0"  # the name of the direction in a differential
 MAX_PRODUCTS = 2000
 
 
@@ -52,7 +66,9 @@ def _derivative(body: Term, variable: Term, at: Term, context: Context) -> Term:
     kind = context.kind(variable)
     if kind in (Kind.COUNT, Kind.RANDOM, Kind.ORTHOGONAL, Kind.DIAGONAL) or (at is not variable and variable.args[2:]):
         raise Rejected(f"cannot differentiate by {variable!r}")
-    step = ONE if variable.is_scalar else build.symbol("\0", variable.shape)
+    if _STEP in context.declarations or any(item.data == _STEP for item in symbols(body)):
+        raise Rejected("a name is reserved")
+    step = ONE if variable.is_scalar else build.symbol(_STEP, variable.shape)
 
     def moves(term: Term) -> bool:
         return any(item.data == variable.data for item in symbols(term))
@@ -138,12 +154,37 @@ def _integer(term: Term) -> int | None:
     return sign * int(term.data) if term.op is Op.NUMBER and term.data.denominator == 1 else None
 
 
+def _covariances(x: Term, y: Term, context: Context) -> list[tuple[Term, Term]]:
+    """Cov(x, y) as a sum of matrices with weights. The weights are 0 or 1, and at most one of them is 1."""
+    found = []
+    if x.data == y.data:
+        found.append((_same(x, y), context.declarations[x.data].moments_at(x)[1]))
+    for pair in correlated(context) if x is not y else []:
+        for first, second, turned in ((pair.x, pair.y, False), (pair.y, pair.x, True)):
+            if (first.data, second.data) != (x.data, y.data):
+                continue
+            if pair.covariance is None:
+                raise Rejected("two vectors may be correlated, and no assumption gives their covariance")
+            factors = [sub(ONE, weight) for weight, _ in found]
+            binding: dict[Term, Term] = {}
+            for pattern, actual in zip(first.args[2:] + second.args[2:], x.args[2:] + y.args[2:], strict=True):
+                if pattern.op is Op.INDEX and pattern not in binding:
+                    binding[pattern] = actual
+                elif pattern in binding or not pattern.free_indices:
+                    factors.append(delta(binding.get(pattern, pattern), actual))
+                else:
+                    raise Rejected("a covariance is stated at a compound index")
+            covariance = substitute(pair.covariance, binding)
+            found.append((mul(ONE, *factors), transpose(covariance) if turned else covariance))
+    return found
+
+
 # The ranges summed over, the random vectors that occur, and the product with given values in their places.
 _Product = tuple[tuple[tuple[Term, Term, Term], ...], tuple[Term, ...], Callable[[tuple[Term, ...]], Term]]
 
 
 def _expectation(term: Term, context: Context) -> Term:
-    """For a polynomial of degree two. With B bilinear, E B(x, x) = B(μ, μ) + Σₖ B(Σeₖ, eₖ)."""
+    """For a polynomial of degree two. With B bilinear, E B(x, y) = B(E x, E y) + Σₖ B(Cov(x, y) eₖ, eₖ)."""
     taken = {item for item in term.walk() if item.op is Op.INDEX}
     names = (index for k in count() if (index := build.index(f"e{k}")) not in taken)
 
@@ -184,12 +225,11 @@ def _expectation(term: Term, context: Context) -> Term:
         if len(vectors) > 2 or any(is_random(m) for both in moments for m in both):
             raise Rejected("a mean and a covariance do not determine higher moments")
         part = fill(tuple(mean for mean, _ in moments))
-        if len(vectors) == 2 and vectors[0].data == vectors[1].data:
-            k, size = next(names), vectors[0].shape[0]
+        for weight, covariance in _covariances(vectors[0], vectors[1], context) if len(vectors) == 2 else []:
+            k, size = next(names), vectors[1].shape[0]
             unit = build.unit(size, k)
-            part = add(
-                part, mul(_same(*vectors), build.summation(k, ONE, size, fill((mul(moments[0][1], unit), unit))))
-            )
+            spread = fill((mul(elaborate(covariance, context), unit), unit))
+            part = add(part, mul(weight, build.summation(k, ONE, size, spread)))
         for limits in reversed(ranges):
             part = build.summation(*limits, part)
         parts.append(part)

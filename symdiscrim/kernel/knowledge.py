@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Hashable
 from copy import copy
 from itertools import product
+from math import prod
 
 from ..terms import SCALAR, Op, Range, Term, build, substitute, symbols
-from .field import UNITY
+from .field import UNITY, Ratio
 from .normal import Algebra
 from .signs import ANY, NEG, NIL, NONNEG, POS, REAL, STATES, Signs
 from .statements import Ranges, against_zero, conditions, negate, own_conditions, says_defined, within
-from .words import Form, Rejected
+from .words import Form, Rejected, scalar
 
 
 class Knowledge:
@@ -106,6 +107,10 @@ class Knowledge:
         self.table[key] = turn(states)
         factors = algebra.field.all_factors(form.scalar) if form.shape == SCALAR else []
         factors = [(f, k) for f, k in factors if algebra.intrinsic.of_factor(f) != POS]
+        unsigned = [(f, k) for f, k in factors if k % 2 and algebra.intrinsic.of_factor(f) & NEG]
+        if not states & NIL and 0 < len(unsigned) < len(factors):
+            # No factor is zero, so those that cannot be negative are positive, and the others carry the sign.
+            self._note(scalar(prod([Ratio(f) for f, _ in unsigned], start=form.scalar.lead)), states)
         for factor, k in factors:
             own = turn(states) if len(factors) == 1 and k % 2 else REAL if states & NIL else NEG | POS
             self.table[factor] = self.table.get(factor, REAL) & own
@@ -147,6 +152,7 @@ class Knowledge:
         """Never at an index whose range may be empty: a fact found there could leak out of an empty sum."""
         members, usable = symbols(term), term.free_indices & self.indices - self._doubtful
         values = sorted({i for item in members for i in item.args[2:] if i.free_indices <= usable} | usable, key=repr)
+        algebra = self.algebra
         names, before = {item.data for item in members}, len(self._tried)
         for ranges, fact in list(self.general):
             if names.isdisjoint(item.data for item in symbols(fact)):
@@ -157,7 +163,9 @@ class Knowledge:
                 for index, low in lows.items()
             ]
             for chosen in product(*options):
-                self.algebra.budget.spend()
+                algebra.budget.spend()
+                if not all(algebra.is_whole(algebra.value(value)) for value in chosen):
+                    continue
                 binding = dict(zip(lows, chosen, strict=True))
                 bounds = (substitute(bound, binding) for limits in ranges for bound in within(limits))
                 if (ranges, fact, chosen) not in self._tried and all(map(self.evident, bounds)):

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from ..terms import Context, Kind, Op, Range, Term, rewrite, substitute, unfold
+from ..terms import Context, Kind, Op, Range, Term, fresh_index, rewrite, substitute, unfold, with_args
 from .calculus import elaborate
 from .statements import Ranges, conditions, consequence, hypotheses, plain, private
 from .words import Rejected
@@ -25,6 +25,16 @@ def instantiate(statement: Term, context: Context, values: Mapping[Term, Term]) 
         if any(index.data.startswith("@") and index not in key.args[2:] for index in value.free_indices):
             raise Rejected("a value for a lemma uses a reserved index")
 
+    incoming = frozenset().union(*[value.free_indices for value in values.values()])
+
+    def apart(item: Term) -> Term:
+        """A sum with its index renamed, if it could capture one in a value. Moments bring in such sums."""
+        if item.op not in (Op.SUM, Op.PRODUCT) or item.args[0] not in incoming or item.args[0].data.startswith("@"):
+            return item
+        index, low, high, body = item.args
+        other = fresh_index(index, incoming | body.free_indices)
+        return with_args(item, (other, low, high, substitute(body, {index: other})))
+
     def change(item: Term) -> Term:
         if item.op is not Op.SYMBOL:
             return item
@@ -36,7 +46,7 @@ def instantiate(statement: Term, context: Context, values: Mapping[Term, Term]) 
 
     def put(ranges: Ranges, term: Term, indices: Mapping[Term, Term]) -> tuple[Ranges, Term]:
         def one(part: Term) -> Term:
-            return substitute(rewrite(elaborate(part, context), change), indices)
+            return substitute(rewrite(rewrite(elaborate(part, context), apart), change), indices)
 
         return tuple(Range(limits.value, one(limits.low), one(limits.high)) for limits in ranges), one(term)
 

@@ -25,6 +25,15 @@ class Algebra(Words):
         self.differences: dict[Term, Form] = {}  # of the sides of a relation
         self.sign_cache: dict[Poly, int] = {}
         self.intrinsic = Signs(self, {}, {})
+        self._sizes = {ONE}  # those that have been checked
+
+    def require_size(self, size: Term) -> None:
+        """Only numerals and declared counts make a size, so that no matrix is empty."""
+        if size not in self._sizes:
+            parts = size.args if size.op is Op.ADD else [size]
+            if not all(part.op is Op.NUMBER or (self.value(part) and self.is_count(part)) for part in parts):
+                raise Rejected(f"the size {size!r} is not a count")
+            self._sizes.add(size)
 
     def is_count(self, atom: Term) -> bool:
         if atom.op is Op.SUM:
@@ -62,6 +71,9 @@ class Algebra(Words):
         form = self.forms.get(term)
         if form is None:
             self.budget.spend()
+            if not term.is_scalar:
+                self.require_size(term.shape[0])
+                self.require_size(term.shape[1])
             form = self.forms[term] = self._normal(term)
         return form
 

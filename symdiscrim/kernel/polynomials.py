@@ -10,6 +10,7 @@ from ..budget import OutOfBudget
 
 BITS = 16  # a monomial is one integer, with this many bits for the exponent of each variable
 MAX_DEGREE = 1000
+MAX_FACTORED_DEGREE = 32  # past it, flint's factoriser can run for hours, and nothing interrupts it
 MAX_WORK = 100_000  # products of monomials in one multiplication
 _ZERO = fmpq(0)
 
@@ -174,12 +175,14 @@ def _divmod(a: Poly, b: Poly) -> tuple[Poly, Poly]:
 
 @lru_cache(maxsize=1 << 13)
 def factors(poly: Poly) -> tuple[tuple[Poly, int], ...]:
-    """The monic irreducible factors, with their multiplicities."""
+    """Monic factors, with their multiplicities. They are irreducible unless the degree is high; no rule needs that."""
     if poly.is_constant():
         return ()
     shared = _common_monomial(poly)
     rest, found = poly // shared, [(Poly.variable(v), k) for v, k in powers(max(shared.terms))]
     if rest.degree > 1:
         ring = _Ring(rest)
-        return (*found, *[(ring.back(f).monic(), int(k)) for f, k in ring.into(rest).factor()[1]])
+        whole = ring.into(rest)
+        _, parts = whole.factor() if max(whole.degrees()) <= MAX_FACTORED_DEGREE else whole.factor_squarefree()
+        return (*found, *[(ring.back(f).monic(), int(k)) for f, k in parts])
     return (*found, (rest.monic(), 1)) if rest.degree else tuple(found)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..budget import Budget
-from ..terms import Context, Kind, Op, Term, build, substitute, symbols, unfold
+from ..terms import Context, Declaration, Kind, Op, Term, build, substitute, symbols, unfold
 from .calculus import elaborate
 from .knowledge import Knowledge
 from .normal import Algebra
@@ -22,6 +22,8 @@ class Problem:
             raise Rejected("an index of the claim has a reserved name")
         self.algebra = Algebra(context, budget, {build.size(*parts): tuple(parts) for parts in partitions})
         self.knowledge = Knowledge(self.algebra, self.statement.free_indices)
+        for declaration in context.declarations.values():
+            self._require_well_formed(declaration)
         self.given: list[tuple[Ranges, Term]] = []
         self.conditions: list[Term] = []
         assumed = list(hypotheses(context))
@@ -43,6 +45,15 @@ class Problem:
                 self.knowledge.bounds[limits.value] = limits.low, limits.high
         for ranges, item in assumed:
             self._grant(ranges, item)
+
+    def _require_well_formed(self, declaration: Declaration) -> None:
+        ends = [end for limits in declaration.ranges for end in (limits.low, limits.high)]
+        for size in declaration.symbol.shape:
+            self.algebra.require_size(size)
+        if not all(end.is_scalar and self.algebra.is_whole(self.algebra.value(end)) for end in ends):
+            raise Rejected(f"the range of {declaration.symbol!r} must have whole ends")
+        if any(part.free_indices - declaration.symbol.free_indices for part in (*ends, *declaration.moments)):
+            raise Rejected(f"{declaration.symbol!r} depends on an index that it does not carry")
 
     def meaning(self, statement: Term) -> Term:
         return consequence(elaborate(statement, self.context))

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..budget import Budget
-from ..terms import Context, Declaration, Kind, Op, Range, Term, build, symbols
+from ..terms import Context, Declaration, Kind, Op, Range, Term, build, correlated, symbols
 from .axioms import AXIOMS, eq, positive
 from .calculus import elaborate
 from .certificate import Reader, entry, typed
@@ -41,12 +41,23 @@ class Branch:
         self.axioms: set[str] = set()
 
     def _defined(self, *terms: Term, ranges: Ranges = ()) -> None:
+        """Every term of a step passes through here before anything is learnt of it."""
+        if ranges:
+            self._defined(ranges[-1].low, ranges[-1].high, ranges=ranges[:-1])
         for term in terms:
             if missing := self.knowledge.under(ranges).undefined(term):
                 raise Rejected(f"a term is not known to be defined: it needs {missing[1]!r:.200}")
+            self._well_formed(term)
+
+    def _well_formed(self, term: Term) -> None:
+        """A value has a normal form only if its names are declared, its sizes are counts and its indices are whole."""
+        if term.is_statement:
+            for part in term.args:
+                self._well_formed(part)
+        else:
+            self.algebra.normal(term)
 
     def _require(self, statement: Term, ranges: Ranges = ()) -> None:
-        self._defined(*[end for limits in ranges[:1] for end in limits[1:]])
         self._defined(statement, ranges=ranges)
         if not self.knowledge.under(ranges).holds(statement):
             raise Rejected(f"a premise is not known: {statement!r:.200}")
@@ -285,6 +296,9 @@ def verify(certificate: Any, statement: Term, context: Context, budget: Budget |
         same &= all(
             item.name in accepted.context.declarations for item in context.declarations.values() if item.moments
         )
+    for pair in correlated(context):  # without such an assumption, the two vectors would be uncorrelated
+        if {pair.x.data, pair.y.data} <= accepted.context.declarations.keys():
+            same &= pair.assumption in accepted.context.assumptions
     if not (same and accepted.statement is statement and set(accepted.context.assumptions) <= set(context.assumptions)):
         raise Rejected("the certificate is about another claim")
     return accepted

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 
 from flint import arb, fmpq
 
+from ..balls import PRECISION, precision
 from ..terms import SCALAR, Kind, Op, Term
 from .field import UNITY, Ratio
 from .polynomials import Poly
@@ -77,11 +78,14 @@ class Signs:
             return NIL
         states = POS if ratio.num.lead > 0 else NEG
         for factor, k in self.field.all_factors(ratio):
-            states = product(states, power(self.of_factor(factor), k))
+            own = power(self.of_factor(factor), k)
+            if not own and any(atom.free_indices for atom in self.field.atoms(factor)):
+                own = REAL  # an empty range leaves this factor no sign, which says nothing of the others
+            states = product(states, own)
         return states
 
     def of_factor(self, poly: Poly) -> int:
-        """For a monic irreducible polynomial."""
+        """For a monic polynomial that is not taken apart further."""
         if self is self.algebra.intrinsic:
             if poly not in self.algebra.sign_cache:
                 self.algebra.sign_cache[poly] = self._of_poly(poly)
@@ -93,8 +97,11 @@ class Signs:
         if atom := self.field.lone(poly):
             return self._of_atom(atom) & (self._bounded(poly) if atom in self.bounds else REAL)
         atoms = self.field.atoms(poly)
-        if all(atom.op in _ON_BALLS for atom in atoms) and ((ball := self._ball(poly)) > 0 or ball < 0):
-            return POS if ball > 0 else NEG
+        if all(atom.op in _ON_BALLS for atom in atoms):
+            with precision(PRECISION + 2 * max(c.height_bits() for c in poly.terms.values())):
+                ball = self._ball(poly)
+            if ball > 0 or ball < 0:
+                return POS if ball > 0 else NEG
         counts = {atom for atom in atoms if self.algebra.is_count(atom)}
         # A count is 1 + c with c ≥ 0, so n − 1 is seen to be non-negative.
         shifted = self.field.shifted(poly, counts)

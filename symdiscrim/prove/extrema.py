@@ -12,7 +12,7 @@ from ..kernel.calculus import elaborate
 from ..kernel.field import Ratio, constant
 from ..kernel.statements import Ranges, conditions, of_kind, plain
 from ..kernel.words import Form, scalar
-from ..terms import ONE, Op, Term, build, substitute, symbols
+from ..terms import ONE, Kind, Op, Term, build, substitute, symbols
 from . import completion, logic, squares, vanishing
 from .forms import coefficients, is_inverse, negated, subterms
 from .prover import NOTHING, Prover
@@ -112,6 +112,10 @@ def _reached_at(prover: Prover, point: Term) -> Step | None:
         ]
         needs.append(((), plain(elaborate(need, problem.context))))
     if not logic.make_defined(prover, point):
+        return None
+    if kind is Kind.COUNT and not prover.algebra.is_whole(prover.algebra.value(point)):
+        return None
+    if kind is Kind.DIAGONAL and not (point.op is Op.SYMBOL and prover.algebra.context.kind(point) is kind):
         return None
     for ranges, need in needs:
         if not (logic.make_defined(prover, need, ranges) and logic.establish(prover, need, ranges)):

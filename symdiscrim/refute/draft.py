@@ -8,12 +8,13 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from ..balls import precision
 from ..budget import Budget, OutOfBudget, OutOfTime
 from ..exact import Evaluator, Matrix, Member, Point, Undefined, Value
 from ..exact.arithmetic import entries, is_rational
 from ..exact.differentials import names
 from ..exact.evaluation import Indices
-from ..exact.statements import has_kind, holds, members, precision
+from ..exact.statements import correlated_members, has_kind, holds, members
 from ..terms import Context, Kind, ShapeError, Term
 from .distributions import joint_distribution
 
@@ -59,7 +60,10 @@ class Draft:
         if not moments:
             return at
         self.budget.spend(len(moments) ** 2 + sum(len(entries(mean)) ** 3 for mean, _ in moments.values()))
-        point = replace(at.point, outcomes=joint_distribution(moments, self.spread))
+        covariances = {
+            (x, y): at.value(stated, indices) for x, y, stated, indices in correlated_members(at) if stated and x != y
+        }
+        point = replace(at.point, outcomes=joint_distribution(moments, covariances, self.spread))
         return Evaluator(point, self.context, self.budget)
 
     def changed(self, values: Mapping[Member, Value]) -> Draft:

@@ -10,10 +10,11 @@ from typing import Any
 
 from flint import arb
 
+from ..balls import precision
 from ..budget import Budget, OutOfBudget
 from ..exact import Evaluator, Matrix, Member, Point, Truth, Undefined, Value, evaluate, truth
 from ..exact.arithmetic import entries, is_rational
-from ..exact.statements import ORDERS, members, precision, sharper_precision
+from ..exact.statements import ORDERS, members, sharper_precision
 from ..terms import Context, Kind, Op, Term, fill
 from .logic import EXTREMA
 from .values import simplest

@@ -13,7 +13,7 @@ from ..exact import Evaluator, Member, Point, TooLarge, Undefined, Value
 from ..exact.differentials import names
 from ..exact.evaluation import Indices
 from ..exact.statements import has_kind, members, ranges_of
-from ..terms import Context, Declaration, Kind, Op, Term, build
+from ..terms import Context, Declaration, Kind, Op, Term, build, correlated
 from . import moods
 from .draft import Condition, Draft
 from .frames import Frames
@@ -67,6 +67,9 @@ class Sampler:
         # The moods that start the names tied by equations, None being the mood asked for. Success repeats one.
         self._starts: list[Mood | None] = [None, None, moods.SPARSE, moods.SPARSE, *_likely_starts(context)]
         self._aside = self._unrelated(names(statement)) if statement else set()
+        stated = [names(pair.covariance) for pair in correlated(context) if pair.covariance]
+        own_moments = [names(moment) for item in context.declarations.values() for moment in item.moments]
+        self._in_covariances = set().union(*stated).intersection(self.movable).difference(*own_moments)
         self._solved: dict[tuple[tuple[Member, Value], ...], dict[Member, Value]] = {}
 
     def _unrelated(self, wanted: frozenset[str]) -> set[str]:
@@ -147,7 +150,20 @@ class Sampler:
     def _unconstrained(self, counts: Mapping[Member, Value], mood: Mood, budget: Budget) -> Draft | None:
         values = {**counts, **self._values(counts, mood, budget)}
         indices = self._indices(Evaluator(Point(counts), self.context, budget), mood) if self.free else {}
-        return None if indices is None else Draft(self.context, budget, values, indices, self.rng.randrange(30))
+        if indices is None:
+            return None
+        return self._possible(Draft(self.context, budget, values, indices, self.rng.randrange(30)))
+
+    def _possible(self, draft: Draft) -> Draft:
+        """The point with the names in stated covariances made smaller, until some distribution has its moments."""
+        for _ in range(8 if self._in_covariances else 0):
+            try:
+                _ = draft.at
+                break
+            except Undefined:
+                members = draft.rational_members(self._in_covariances)
+                draft = draft.changed({member: draft.values[member] / 2 for member in members})
+        return draft
 
     def _indices(self, at: Evaluator, mood: Mood) -> Indices | None:
         ranged = {item.value for item in self.ranges}

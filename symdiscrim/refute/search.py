@@ -57,6 +57,7 @@ class Findings:
     trials: int = 0
     undefined: int = 0  # points of the context where the claim has no value
     sizes: dict[str, list[int]] = field(default_factory=dict)
+    only_at_one: set[str] = field(default_factory=set)  # sizes that have been 1 in every witness
     obstacle: str = "no example of the context is known"  # why there is no witness
 
 
@@ -72,7 +73,7 @@ class Refuter:
         self.rng = Random(seed)
         self.sampler = Sampler(self.used, statement, self.rng)
         self.trial = Trial(statement, self.sampler)
-        self.findings = Findings()
+        self.findings = Findings(only_at_one=set(self.sampler.counts.unbounded))
         self._done: set[str] = set()
         self._quick_steps = QUICK_STEPS
         self._roomy_enough: list[Plan] = []  # plans under which the claim was defined
@@ -91,7 +92,7 @@ class Refuter:
         return self.findings
 
     def witness(self) -> Findings:
-        """Search until there is a witness."""
+        """Search until there is a witness, and for each size one in which it is above 1."""
         self.quick()
         if self._begins("witness") and not self.findings.witness:
             if self.used.declarations:
@@ -99,6 +100,9 @@ class Refuter:
                 self._run(attempts, self._witness_steps, self._witness_steps, self._needs_no_more_attempts)
             else:
                 self._run(self._first_attempts(), CLOSED_STEPS, CLOSED_STEPS)
+        if self._begins("above one") and self.findings.witness:
+            attempts = islice(self._attempts_above_one(), 2 * VARIED_ATTEMPTS)
+            self._run(attempts, self._witness_steps, self._witness_steps // 4)
         return self.findings
 
     def full(self) -> Findings:
@@ -149,6 +153,13 @@ class Refuter:
                 plan = plan._replace(widths=(10, 50))
             aimed = self._aims and rng.random() < (0.25 if is_inequality(self.statement) else 0.6)
             yield plan, mood, rng.choice(self._aims) if aimed else ()
+
+    def _attempts_above_one(self) -> Iterator[Attempt]:
+        for plan, mood, aim in self._varied_attempts():
+            if not self.findings.only_at_one:
+                return
+            size = self.rng.choice(sorted(self.findings.only_at_one))
+            yield plan._replace(fixed={size: self.rng.choice((2, 2, 2, 3, 4))}), mood, aim
 
     def _large_attempts(self) -> Iterator[Attempt]:
         """Each size in turn, past the degree of the claim and past the numbers in it."""
@@ -209,16 +220,18 @@ class Refuter:
             findings.undefined += 1
             self._note_obstacle("the claim is defined at no point that was tried")
             return False
+        above_one = {member[0] for member in draft.rational_members(findings.only_at_one) if draft.values[member] > 1}
         if answer is False:
             if (smallest := Shrinker(self.trial, draft, point).shrunk(self.budget)) is None:
                 return False
             findings.counterexample = self._example(smallest)
-        elif not findings.witness or (answer is None and findings.trials % 16 == 0):
+        elif not findings.witness or above_one or (answer is None and findings.trials % 16 == 0):
             known = answer is True and not statement.free_indices  # and then there are no ranges to check
             checked = Truth.TRUE if known else truth(statement, point, self.used, self.budget)
             if checked is Truth.UNDEFINED or not satisfies(point, self.used, self.budget):
                 return False
             findings.witness = findings.witness or self._example(point)
+            findings.only_at_one -= above_one
             if checked is Truth.FALSE:
                 findings.counterexample = self._example(point)
         findings.witness = findings.witness or findings.counterexample

@@ -15,7 +15,7 @@ from ..exact import Evaluator, Member, Point, Undefined, Value
 from ..exact.arithmetic import is_rational
 from ..exact.differentials import names
 from ..exact.statements import members, ranges_of
-from ..terms import ZERO, Context, Kind, Op, Term, build
+from ..terms import ONE, ZERO, Context, Kind, Op, Term, build, unfold
 from .draft import Condition, Draft
 
 MAX_CONSTANTS = 12
@@ -52,6 +52,13 @@ class Counts:
         sizes += [size for node in nodes for size in _sizes_in(node)]
         used = frozenset().union(*map(names, set(sizes)))
         self.structural = [item.name for item in self.declarations if item.name in used]
+
+    @cached_property
+    def unbounded(self) -> list[str]:
+        """The sizes that no assumption gives as the numeral 1."""
+        equations = [unfold(item).args for item in self.context.assumptions if item.op is Op.EQ]
+        given = {side.data for sides in equations if ONE in sides for side in sides if side.op is Op.SYMBOL}
+        return [name for name in self.structural if name not in given]
 
     @cached_property
     def constants(self) -> list[Value]:

@@ -2,6 +2,7 @@
 
 from . import build
 from .context import Context, Declaration, Definition, Kind, Range
+from .covariances import Correlated, correlated
 from .substitution import fresh_index, rewrite, substitute, symbols, unfold, with_args
 from .tree import ONE, SCALAR, ZERO, Op, Shape, ShapeError, Term, fill, remembered
 
@@ -10,6 +11,7 @@ __all__ = [
     "SCALAR",
     "ZERO",
     "Context",
+    "Correlated",
     "Declaration",
     "Definition",
     "Kind",
@@ -19,6 +21,7 @@ __all__ = [
     "ShapeError",
     "Term",
     "build",
+    "correlated",
     "fill",
     "fresh_index",
     "remembered",

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
+from ..budget import Budget
 from ..notation import (
     OPEN_DOUBTS,
     IllShaped,
@@ -46,25 +46,25 @@ def check_text(
     text: str, context: Context, timeout: float = 10, lemmas: Sequence[Any] = (), repairs: bool = True
 ) -> Verdict:
     """A claim is refuted only if it is under every reading that the notation leaves open."""
-    deadline = time.monotonic() + timeout
+    budget = Budget(seconds=timeout)
     try:
         found = [require_statement(reading, text) for reading in readings(text, context, OPEN_DOUBTS)]
     except NotationError as error:
         verdict = invalid(error, text)
         return with_repairs(verdict, context, timeout) if repairs and isinstance(error, IllShaped) else verdict
-    verdict = _check_links(text, found[0], deadline, lemmas)
+    verdict = _check_links(text, found[0], budget, lemmas)
     for reading in found[1:] if verdict.status in (Status.REFUTED, Status.UNDECIDED) else []:
-        other = _check_links(text, reading, deadline, lemmas)
+        other = _check_links(text, reading, budget, lemmas)
         if other.status.rank > verdict.status.rank:
             return other
     if repairs and verdict.status is Status.REFUTED:
-        return with_repairs(verdict, context, deadline - time.monotonic())
+        return with_repairs(verdict, context, budget.seconds_left())
     return verdict
 
 
-def _check_links(text: str, reading: Reading, deadline: float, lemmas: Sequence[Any]) -> Verdict:
+def _check_links(text: str, reading: Reading, budget: Budget, lemmas: Sequence[Any]) -> Verdict:
     def decided(statement: Term, span: tuple[int, int] | None, **hints: Any) -> Verdict:
-        verdict = decide(statement, reading.context, deadline - time.monotonic(), text, lemmas, **hints)
+        verdict = decide(statement, reading.context, budget.seconds_left(), text, lemmas, **hints)
         return replace(verdict, span=span, notes=reading.notes + verdict.notes)
 
     verdicts = []

@@ -116,11 +116,18 @@ class Decision:
             # The search is not trusted, so that its failure costs a proof but not the verdict.
             self.notes.append(failure("proof search", error))
             return None
-        findings = self.refuter.findings if self.refuter.findings.witness else self.refuter.witness()
+        findings = self.refuter.findings
+        if not findings.witness or findings.only_at_one:
+            findings = self.refuter.witness()
         if findings.counterexample:
             return self._refuted(findings.counterexample)
         if not findings.witness:
             return Verdict(Status.UNDECIDED, findings.obstacle)
+        if findings.only_at_one:
+            declared = self.context.declarations
+            sizes = " and ".join(f"{declared[name].symbol!r} = 1" for name in sorted(findings.only_at_one))
+            message = f"it holds, but the only examples found where it is defined and the context holds have {sizes}"
+            return Verdict(Status.UNDECIDED, f"{message}; if that is meant, give the size as the numeral 1")
         certificate, accepted = found
         conditions = in_words(accepted.conditions, self.statement, self.context)
         return Verdict(

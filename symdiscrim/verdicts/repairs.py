@@ -134,16 +134,9 @@ def _names(term: Term) -> set[str]:
 
 
 def _proved(statement: Term, context: Context, budget: Budget) -> bool | None:
-    """None if a search was made in vain. A claim that is defined only when every size is 1 is no repair."""
-    decision = Decision(statement, context, budget, guessed=True)
-    verdict = decision.brief_verdict()
-    if verdict is None:
-        return None
-    findings = decision.refuter.findings
-    sizes = {repr(size) for item in symbols(statement) for size in item.shape}
-    return verdict.status is Status.PROVED and all(
-        max(tried) > 1 for name, tried in findings.sizes.items() if name in sizes
-    )
+    """None if a search was made in vain."""
+    verdict = Decision(statement, context, budget, guessed=True).brief_verdict()
+    return None if verdict is None else verdict.status is Status.PROVED
 
 
 def _flat(term: Term, op: Op) -> list[Term]:

@@ -112,3 +112,9 @@ def test_a_ratio_is_not_free_of_its_variable_through_an_assumption():
     branch, term, _ = start(r"c^2 \propto_c c", "let t: real", "assume t = c")
     with pytest.raises(Rejected, match="ties the ratio"):
         branch.problem.goal(term("t"))
+
+
+def test_an_empty_range_excuses_no_division_by_what_is_free_of_its_index():
+    branch, _, claim = start("c = c", r"assume G \le 1")
+    with pytest.raises(Rejected, match="not known to be defined"):
+        branch.known(claim(r"\sum_{g=2}^G \frac{g - 1}{(g - 1)(G - c)} = \frac{G - 1}{G - c}"))

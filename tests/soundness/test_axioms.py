@@ -6,9 +6,10 @@ from random import Random
 
 import pytest
 
+from symdiscrim.balls import precision
 from symdiscrim.budget import Budget
 from symdiscrim.exact import Evaluator, Undefined
-from symdiscrim.exact.statements import holds, precision
+from symdiscrim.exact.statements import holds
 from symdiscrim.kernel import AXIOMS, Rejected
 from symdiscrim.kernel.axioms import Axiom
 from symdiscrim.notation import read_context, read_term
