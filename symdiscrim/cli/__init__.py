@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -22,6 +23,7 @@ _COMMANDS = {
     "verify": "replay a saved certificate with the kernel alone",
 }
 INTERNAL_ERROR, INTERRUPTED, PIPE_CLOSED = 70, 130, 141
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 def _run(argv: Sequence[str]) -> int:
@@ -53,6 +55,11 @@ def _with_claims_attached(argv: Sequence[str]) -> list[str]:
     return joined
 
 
+def _discard_output() -> None:
+    """Or the last flush, at exit, would fail again."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -70,9 +77,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         print("symdiscrim: interrupted", file=sys.stderr)
         return INTERRUPTED
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush at exit would fail again
+        _discard_output()
         return PIPE_CLOSED
     except Exception as error:
+        if isinstance(error, OSError) and error.errno in _NO_ROOM:
+            _discard_output()
+            print(
+                f"symdiscrim: cannot write {terminal(str(error.filename or 'the output'))}: {error.strerror}",
+                file=sys.stderr,
+            )
+            return 2
         if os.environ.get("SYMDISCRIM_DEBUG"):
             raise
         print(f"symdiscrim: internal error: {type(error).__name__}: {terminal(str(error))}", file=sys.stderr)

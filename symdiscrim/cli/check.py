@@ -15,7 +15,7 @@ from ..claims import check
 from ..report.escape import terminal
 from ..report.verdicts import describe, describe_report, github_annotations
 from ..verdicts import Status, Verdict
-from .output import UsageError, make_folder, write_file
+from .output import UsageError, make_folder, refuse_to_overwrite, write_file
 
 if TYPE_CHECKING:
     from ..documents.results import Report
@@ -42,7 +42,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--context", action="append", default=[], metavar="FILE", help="read context lines from this file")
     add("--macros", action="append", default=[], metavar="FILE", help="read LaTeX macros from this file")
     add("--allow", action="append", default=[], metavar="DIR", help=r"let \input and data read from this folder too")
-    add("--timeout", type=_seconds, default=10.0, metavar="SECONDS", help="for each claim (default: 10)")
+    add(
+        "--timeout",
+        type=_seconds,
+        default=10.0,
+        metavar="SECONDS",
+        help="of processor time, for each claim (default: 10)",
+    )
     add("--accept-tested", action="store_true", help="exit with 0 although something is tested or unsupported")
     add("-v", "--verbose", action="store_true", help="also show what is proved or passed over")
     add("--explain", action="store_true", help="show the derivation of each proved claim")
@@ -65,6 +71,8 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("--json prints nothing but JSON, so it cannot go with --github or --explain")
     if args.html and Path(args.html).suffix.lower() not in (".html", ".htm"):
         raise UsageError(f"--html needs a file name that ends in .html, not {args.html}")
+    if args.html:
+        refuse_to_overwrite(args.html, [*args.paths, *args.context, *args.macros])
     colour = sys.stdout.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     report = _check_files(args, colour) if args.paths else None
     verdicts = [result.verdict for result in report.results] if report else _check_claims(args, colour)
@@ -113,6 +121,7 @@ def _check_files(args: argparse.Namespace, colour: bool) -> Report:
     if args.html:
         from ..report.verdicts_html import html_report
 
+        refuse_to_overwrite(args.html, report.files)
         write_file(args.html, html_report(report))
     return report
 

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from functools import cache, partial
 from itertools import count
 from pathlib import Path
 
 from ..verdicts import Status, Verdict, worst
 from .judging import Judge
 from .reading.files import Unreadable, documents_in, read_text
+from .reading.includes import possible_main_files
 from .reading.reader import Document, read_document
 from .results import FileError, Report
 
@@ -20,6 +23,7 @@ def _texts(paths: Paths, report: Report) -> list[tuple[Path, str]]:
     found = []
     for path in map(Path, paths):
         try:
+            report.files.append(str(path))
             found.append((path, read_text(path)))
         except Unreadable as error:
             report.errors.append(FileError(str(path), str(error)))
@@ -29,7 +33,7 @@ def _texts(paths: Paths, report: Report) -> list[tuple[Path, str]]:
 def read_paths(
     paths: Paths, report: Report, context_files: Paths = (), macro_files: Paths = (), allow: Paths = ()
 ) -> list[Document]:
-    """The documents among these files and folders. One that another includes is read only as part of that other."""
+    """The documents among these files and folders. A chapter is read as part of the file that includes it."""
     contexts, macros, allowed = _texts(context_files, report), _texts(macro_files, report), list(map(Path, allow))
     if report.errors:
         return []
@@ -39,26 +43,56 @@ def read_paths(
         files.update({file.absolute(): file for file in found})
         if not found:
             report.errors.append(FileError(str(path), "the folder holds no LaTeX, Markdown or notebook file"))
-    documents = []
+    read = cache(partial(read_document, contexts=contexts, macros=macros, allow=allowed))
+    documents, texts = [], {}
     for path, text in _texts(files.values(), report):
         try:
-            documents.append(read_document(text, path, contexts=contexts, macros=macros, allow=allowed))
+            documents.append(read(text, path))
+            texts[path] = text
         except Unreadable as error:
             report.errors.append(FileError(str(path), str(error)))
+    documents = _outermost(documents)
+    chapters: dict[Path, tuple[Document, list[Path]]] = {}
+    for document in list(documents):
+        if main := _main_file(document.path, texts[document.path], read):
+            documents.remove(document)
+            chapters.setdefault(main.path.resolve(), (main, []))[1].append(document.path)
+    documents += [replace(main, only=main.includes.under(own)) for main, own in chapters.values()]
+    for document in documents:
+        report.errors += [error for error in document.includes.errors if document.covers(error.file)]
+        report.files += [str(chain[-1]) for chain in document.includes.chains]
+    return documents
+
+
+def _outermost(documents: list[Document]) -> list[Document]:
     kept = list(documents)
     for document in documents:
-        if any(document.path.resolve() in other.inputs for other in kept if other is not document):
+        if any(other.includes.includes(document.path) for other in kept if other is not document):
             kept = [other for other in kept if other is not document]
     return kept
+
+
+def _main_file(path: Path, text: str, read: Callable[[str, Path], Document]) -> Document | None:
+    """The document of which this file is a chapter, if there is one."""
+    found = []
+    for other, source in possible_main_files(path, text):
+        with suppress(Unreadable):
+            if other.resolve() != path.resolve() and (document := read(source, other)).includes.includes(path):
+                found.append(document)
+    return next(iter(_outermost(found)), None)
 
 
 def _judge(
     documents: Sequence[Document], report: Report, timeout: float, progress: Callable[[int, int], None] | None
 ) -> Report:
-    judges = [Judge(part, report, timeout) for document in documents for part in document.parts()]
+    judges = [Judge(part, Report(), timeout) for document in documents for part in document.parts()]
     total, done = sum(bool(line.chain.signs) for judge in judges for line in judge.page.lines), count(1)
     for judge in judges:
         judge.run(lambda: progress(next(done), total) if progress else None)
+        covers = judge.document.covers
+        report.results += [item for item in judge.report.results if covers(item.place.file)]
+        report.passed_over += [item for item in judge.report.passed_over if covers(item.place.file)]
+        report.warnings += [item for item in judge.report.warnings if covers(item.place.file)]
     return report
 
 
@@ -83,7 +117,8 @@ def check_paths(
 def check_text(text: str, name: str = "notes.md", timeout: float = 10) -> Report:
     """Check a document that is given as text. The suffix of `name` tells its format."""
     try:
-        return _judge([read_document(text, Path(name))], Report(), timeout, None)
+        document = read_document(text, Path(name))
+        return _judge([document], Report(errors=list(document.includes.errors)), timeout, None)
     except Unreadable as error:
         return Report(errors=[FileError(name, str(error))])
 

@@ -92,6 +92,8 @@ class Report:
     passed_over: list[PassedOver] = field(default_factory=list)
     warnings: list[Notice] = field(default_factory=list)
     errors: list[FileError] = field(default_factory=list)
+    files: list[str] = field(default_factory=list)  # all that were read
 
     def to_dict(self) -> dict[str, Any]:
-        return {name: [item.to_dict() for item in items] for name, items in vars(self).items()}
+        parts = ("results", "passed_over", "warnings", "errors")
+        return {part: [item.to_dict() for item in getattr(self, part)] for part in parts}

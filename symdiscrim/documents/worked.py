@@ -92,7 +92,9 @@ class Examples:
             raise Unreadable("expected: data FILE group COLUMN")
         self.file, group, columns = (part.strip("\"'") for part in match.groups(""))
         try:
-            table = read_table(find_named(self.file, [document.path.parent, Path()], document.allowed), expect=[group])
+            table = read_table(
+                find_named(self.file, [document.path.parent, Path()], document.includes.allowed), expect=[group]
+            )
             sample = take_sample(table, group, [name.strip() for name in columns.split(",")] if columns else None)
             self.statistics = Statistics(sample.columns, sample.labels)
         except (Unreadable, DataError) as error:

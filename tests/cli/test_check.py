@@ -148,3 +148,11 @@ def test_a_closed_pipe_ends_quietly():
     done = subprocess.run(command, stdout=writing_end, stderr=subprocess.PIPE, check=False)
     os.close(writing_end)
     assert (done.returncode, done.stderr) == (141, b"")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_full_disk_is_no_internal_error():
+    with open("/dev/full", "w") as full:
+        command = [sys.executable, "-m", "symdiscrim", "check", "-e", "A = A", *SQUARE]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert (done.returncode, done.stderr) == (2, "symdiscrim: cannot write the output: No space left on device\n")

@@ -61,13 +61,13 @@ def test_input_that_includes_itself(tmp_path):
     (tmp_path / "a.tex").write_text(r"\input{b} $1+1 = 2$")
     (tmp_path / "b.tex").write_text(r"\input{a}")
     report = check_paths([tmp_path / "a.tex"])
-    assert outcomes(report) == ["proved"] and "includes itself" in report.warnings[0].message
+    assert outcomes(report) == ["proved"] and "includes itself" in report.errors[0].message
 
 
 def test_input_depth(tmp_path):
     for level in range(30):
         (tmp_path / f"{level}.tex").write_text(rf"\input{{{level + 1}}}")
-    assert "15 levels" in check_paths([tmp_path / "0.tex"]).warnings[0].message
+    assert "15 levels" in check_paths([tmp_path / "0.tex"]).errors[0].message
 
 
 @pytest.fixture
@@ -87,7 +87,7 @@ def test_input_stays_inside_unless_allowed(folders, name):
     inside, outside = folders
     (inside / "a.tex").write_text(rf"\input{{{name.format(outside=outside)}}}")
     report = check_paths(["a.tex"])
-    assert not report.results and "--allow" in report.warnings[0].message
+    assert not report.results and "--allow" in report.errors[0].message
     assert outcomes(check_paths(["a.tex"], allow=[outside])) == ["proved"]
 
 

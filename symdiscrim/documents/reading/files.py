@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from .masking import CLOSE, OPEN, mask_latex, mask_markdown
+from .masking import CLOSE, INCLUDE, OPEN, mask_latex, mask_markdown
 from .source import Located, SourceMap
 
 MAX_TEXT = 5_000_000
@@ -20,6 +20,10 @@ _RENDERED = (".pdf", ".dvi", ".doc", ".docx", ".odt", ".ppt", ".pptx")
 
 class Unreadable(Exception):
     """A file cannot be read; the message says why."""
+
+
+class Missing(Unreadable):
+    """There is no such file."""
 
 
 def documents_in(folder: Path) -> list[Path]:
@@ -67,7 +71,7 @@ def find_named(name: str, folders: Sequence[Path], allowed: Iterable[Path], suff
             continue
     if outside:
         raise Unreadable("it lies outside the working folder and the document's own; permit its folder with --allow")
-    raise Unreadable("there is no such file")
+    raise Missing("there is no such file")
 
 
 def is_latex(name: str, text: str) -> bool:
@@ -89,7 +93,7 @@ def load(text: str, name: str, sources: SourceMap) -> Located:
 def _masked(text: str, name: str, cell: int | None, sources: SourceMap) -> Located:
     if sources.size + len(text) > 2 * MAX_TEXT:
         raise Unreadable(f"the document and its inputs are larger than the limit of {2 * MAX_TEXT // 1_000_000} MB")
-    text = re.sub(f"[{OPEN}{CLOSE}\f\ud800-\udfff]", " ", re.sub(r"\r\n?", "\n", text)) + "\n"
+    text = re.sub(f"[{OPEN}{CLOSE}{INCLUDE}\f\ud800-\udfff]", " ", re.sub(r"\r\n?", "\n", text)) + "\n"
     mask = mask_latex if is_latex(name, text) else mask_markdown
     return Located(mask(text), sources.add(text, name, cell).offsets)
 

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from .extract import MAX_UNCLOSED
 from .files import Unreadable
+from .includes import Includes, Origin, Request
+from .masking import INCLUDE
 from .source import Located, group_end
 
 MAX_DEPTH = 60  # macros within macros
@@ -16,17 +17,20 @@ MAX_TOTAL = 10_000_000  # characters that all uses may grow to
 _STEP_COST = 20  # so that macros which expand to nothing are bounded too
 
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
-_COMMAND = re.compile(r"\\(?:[A-Za-z@]+|.)|\{\{<\s*include\s+([^\s>]+)\s*>\}\}", re.S)
+_COMMAND = re.compile(rf"\\(?:[A-Za-z@]+|.)|{INCLUDE}([^{INCLUDE}\n]+){INCLUDE}?", re.S)
 _TOKEN = re.compile(r"\\(?:[A-Za-z@]+|.)|.", re.S)
 _SPACE = re.compile(r"\s*")
 _OPTION = re.compile(r"\s*\[([^\]]{0,500})\]")
 _STAR = re.compile(r"\*?")
 _NEW_COMMAND = {"newcommand", "renewcommand", "providecommand", "DeclareRobustCommand"}
 _DOCUMENT_COMMAND = {f"{verb}DocumentCommand" for verb in ("New", "Renew", "Declare", "Provide")}
-_INPUT = {"input": (".tex", ""), "include": (".tex", ""), "subfile": (".tex", ""), "usepackage": (".sty",)}
-
-# Called with a file's name, the suffixes to try, the files being read and the offset; gives its identity and text.
-Include = Callable[[str, tuple[str, ...], tuple[str, ...], int], tuple[str, Located] | None]
+_BARE_NAME = re.compile(r' *("[^"\n]*"|(?<= )[\w./-]+|\\[A-Za-z@]+[\w./-]*)')
+_TEX = (".tex", "")
+_PACKAGES = {"usepackage": ".sty", "RequirePackage": ".sty", "documentclass": ".cls"}
+_IMPORTS = {"import", "subimport", "inputfrom", "subinputfrom", "includefrom", "subincludefrom"}
+_CONDITIONAL_INPUTS = {"InputIfFileExists", "IfFileExists"}
+_INPUTS = {"input", "@input", "include", "subfile", "subfileinclude", "includestandalone", "SweaveInput"}
+_INPUTS |= {*_PACKAGES, *_IMPORTS, *_CONDITIONAL_INPUTS}
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,7 @@ class Macro:
 @dataclass
 class _Frame:
     content: Located
-    files: tuple[str, ...]
+    origin: Origin
     depth: int = 0
     position: int = 0
 
@@ -60,15 +64,16 @@ def _joined(pieces: list[Located]) -> Located:
 class Expander:
     """`runaway` names the macros whose expansion passed a limit; they are left as typed."""
 
-    include: Include
+    includes: Includes
     macros: dict[str, Macro] = field(default_factory=dict)
     runaway: set[str] = field(default_factory=set)
+    nesting: int = 0  # above 0, it is expanding the name of a file
     _stack: list[_Frame] = field(default_factory=list)
     _grown: int = 0
     _unclosed: int = 0
 
-    def expand(self, content: Located, file: str = "") -> Located:
-        self._stack = [_Frame(content, (file,))]
+    def expand(self, content: Located, origin: Origin) -> Located:
+        self._stack = [_Frame(content, origin)]
         output: list[Located] = []
         use = (Located(), 0, 0)  # the outermost macro in progress, with the output and growth before it
         while self._stack:
@@ -82,10 +87,10 @@ class Expander:
             command = frame.content[match.start() : match.end()]
             name, offset = command.text[1:], command.offsets[0]
             if match[1]:
-                self._open(match[1].strip("\"'"), ("",), frame, offset)
+                self._open([Request(file, ("",), offset, nearby=True) for file in _named_files(match[1])], frame)
             elif self._learn(name):
                 continue
-            elif name in _INPUT:
+            elif name in _INPUTS and name not in self.macros:
                 self._input(name, frame, offset)
             elif name in ("begin", "end") and (environment := self._environment(name, frame)):
                 use = use if frame.depth else (command, len(output), self._grown)
@@ -121,7 +126,7 @@ class Expander:
                 break
             parts.append(part)
         self._grown += _STEP_COST
-        self._stack.append(_Frame(_joined(parts), frame.files, frame.depth + 1))
+        self._stack.append(_Frame(_joined(parts), frame.origin, frame.depth + 1))
 
     def _reading(self) -> _Frame:
         """The frame that holds the next character other than a space."""
@@ -208,12 +213,47 @@ class Expander:
         frame.position = match.end()
         return macro
 
-    def _input(self, command: str, frame: _Frame, offset: int) -> None:
-        self._take(_OPTION)
-        bare = self._take(re.compile(r" +([\w./-]+)"))
-        for name in (bare[1] if bare else self._argument().text).split(","):
-            self._open(name.strip(), _INPUT[command], frame, offset)
+    def _file_name(self, frame: _Frame) -> str:
+        """The next argument, or a name without braces, with its macros expanded."""
+        bare = self._take(_BARE_NAME)
+        typed = Located.at(bare[1], 0) if bare else self._argument()
+        if frame.depth + self.nesting > MAX_DEPTH:
+            return typed.text
+        inner = Expander(self.includes, self.macros, self.runaway, self.nesting + frame.depth + 1)
+        name = inner.expand(typed, frame.origin).text.replace(r"\jobname", self.includes.main.stem)
+        return re.sub(r'["{}]|\\(?:string|detokenize|relax) *', "", name).strip()
 
-    def _open(self, name: str, suffixes: tuple[str, ...], frame: _Frame, offset: int) -> None:
-        if found := self.include(name, suffixes, frame.files, offset):
-            self._stack.append(_Frame(found[1], (*frame.files, found[0])))
+    def _input(self, command: str, frame: _Frame, offset: int) -> None:
+        self._take(_STAR)
+        self._take(_OPTION)
+        name = self._file_name(frame)
+        if command in _PACKAGES:
+            names = [part.strip() for part in name.split(",")]
+            requests = [Request(part, (_PACKAGES[command],), offset, optional=True) for part in names]
+        elif command in _IMPORTS:
+            name = f"{name.rstrip('/') or '.'}/{self._file_name(frame)}"
+            requests = [Request(name, _TEX, offset, nearby=True)]
+        else:
+            requests = [Request(name, _TEX, offset, nearby=command.startswith("subfile"))]
+        branch = None
+        if command in _CONDITIONAL_INPUTS:
+            then, otherwise = self._argument(), self._argument()
+            exists = self.includes.exists(requests[0], frame.origin)
+            branch = then if exists else otherwise
+            requests = requests if exists and command == "InputIfFileExists" else []
+        self._open(requests, frame)
+        if branch:
+            self._stack.append(_Frame(branch, frame.origin, frame.depth))
+
+    def _open(self, requests: list[Request], frame: _Frame) -> None:
+        if not self.nesting:
+            found = [self.includes.read(request, frame.origin) for request in requests]
+            self._stack += [_Frame(*item) for item in reversed(found) if item]
+
+
+def _named_files(text: str) -> list[str]:
+    """The files in the argument of a Markdown inclusion: a name, a list of names in quotes, or a path in parts."""
+    quoted = [a or b for a, b in re.findall(r"""'([^']*)'|"([^"]*)\"""", text)]
+    if quoted and re.match(r"(?:here::)?here\(|file\.path\(", text):
+        return ["/".join(quoted)]
+    return quoted if quoted and re.match(r"""c\(|[\['"]""", text) else [text.strip()]

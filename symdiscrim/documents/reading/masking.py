@@ -1,13 +1,14 @@
 """Blanks out what is never mathematics (code, comments, verbatim text), keeping every character in its place.
 
-A context line in a comment is kept, between the marks OPEN and CLOSE.
+A context line in a comment is kept, between the marks OPEN and CLOSE. What names an included file is kept after the
+mark INCLUDE, unless it is a command of LaTeX.
 """
 
 from __future__ import annotations
 
 import re
 
-OPEN, CLOSE = "\x02", "\x03"
+OPEN, CLOSE, INCLUDE = "\x02", "\x03", "\x04"
 
 _KINDS = r"(?:real|positive|count|vector|matrix|symmetric|psd|spd|invertible|orthogonal|diagonal|random)"
 _NOT_PROSE = re.compile(
@@ -38,6 +39,31 @@ def _blank(text: str) -> str:
     return re.sub(r"[^\n]", " ", text)
 
 
+_CHILD = re.compile(
+    r"""(?:\bchild\s*=|^#\|\s*child:)\s*"""
+    r"""(?P<name>(?:[\w.:]+)?\((?:[^()\n]|\([^()\n]*\))*\)|\[[^]\n]*\]|"[^"\n]*"|'[^'\n]*'|[^,}>\n]+)"""
+    r"""|\bknit_child\(\s*(?:input\s*=\s*)?(?P<called>"[^"\n]*"|'[^'\n]*')""",
+    re.M,
+)
+_NOT_RUN = re.compile(r"\beval\s*(?:=\s*F(?:ALSE)?|:\s*false)\b")
+
+
+def _only_name(text: str, start: int, end: int) -> str:
+    """Blanks, but for the name of an included file after its mark. Another mark ends it, if the line goes on."""
+    closer = "" if text[end : end + 1] in ("", "\n") else INCLUDE
+    return _blank(text[: start - 1]) + INCLUDE + text[start:end] + closer + _blank(text[end + len(closer) :])
+
+
+def _chunk(text: str) -> str:
+    """A chunk of code is blanked, but for the child document that it names."""
+    head, _, body = text.partition("\n")
+    options = "\n".join(line if "#|" in line or "knit_child" in line else _blank(line) for line in body.split("\n"))
+    child = _CHILD.search(f"{head}\n{options}")
+    if child is None or _NOT_RUN.search(f"{head}\n{options}"):
+        return _blank(text)
+    return _only_name(text, *child.span(child.lastgroup or 0))
+
+
 def _comment(text: str, opener: int, closer: int = 0) -> str:
     """A comment whose delimiters have these lengths, with nothing left but its context lines."""
     lines = text[opener : len(text) - closer].split("\n")
@@ -61,7 +87,7 @@ _LATEX_NOISE = re.compile(
     rf"\\begin\{{({_VERBATIM})\}}.*?(?:\\end\{{\1\}}|\Z)"
     r"|\\(?:verb\*?|lstinline)([^A-Za-z\s{[])[^\n]{0,500}?\2"
     r"|\\(?:url|href|lstinline|texttt|Sexpr)\{[^{}\n]*\}"
-    r"|^<<[^\n]*>>=.*?(?:^@|\Z)"
+    r"|(?P<chunk>^<<[^\n]*>>=.*?(?:^@|\Z))"
     r"|^[ \t]*\\end\{document\}.*"
     r"|(?P<escape>\\[^A-Za-z])"
     r"|(?P<comment>%[^\n]*\n)",
@@ -76,7 +102,11 @@ def mask_latex(text: str) -> str:
     """`text` must end with a line break."""
 
     def replace(match: re.Match[str]) -> str:
-        return match[0] if match["escape"] else _line_comment(match) if match["comment"] else _blank(match[0])
+        if match["escape"]:
+            return match[0]
+        if match["chunk"] or match[0].startswith(r"\Sexpr"):
+            return _chunk(match[0])
+        return _line_comment(match) if match["comment"] else _blank(match[0])
 
     return _without_false_branches(_LATEX_NOISE.sub(replace, text))
 
@@ -106,6 +136,8 @@ _MATH_FENCE = re.compile(r"\{?\.?math\b")
 _MARKDOWN_NOISE = re.compile(
     r"(?P<comment><!--.*?(?:-->|\Z))"
     r"|(?P<percent>^[ \t]*%[^\n]*\n)"
+    r"|(?:\{\{<\s*include|\{%-?\s*include_relative|^:::+ ?\{include\})[ \t]+"
+    r"(?P<file>[^\n>%]*[^\s>%-])(?:\s*-?[>%]\}+)?"
     r"|(?:\{math\}|\$)`(?P<role>[^`\n]+)`\$?"
     r"|(?P<escape>\\[`<])"
     r"|(?<!`)(?P<ticks>`{1,3})(?!`)(?:[^\n]|\n(?![ \t]*\n)){1,1000}?(?<!`)(?P=ticks)(?!`)"
@@ -126,6 +158,10 @@ def mask_markdown(text: str) -> str:
             return _comment(match[0], 4, 3) if match[0].endswith("-->") and len(match[0]) > 6 else _blank(match[0])
         if match["percent"]:
             return _line_comment(match)
+        if match["file"]:
+            return _only_name(match[0], match.start("file") - match.start(), match.end("file") - match.start())
+        if match["ticks"]:
+            return _chunk(match[0]) if match[0].startswith("`r ") else _blank(match[0])
         if match["fence"]:
             return "\\[" + _blank(match["fence"][2:]) + match["math"] + "\\] "
         if match["role"]:
@@ -164,6 +200,12 @@ def _is_indented_prose(block: str) -> bool:
 def _fence(lines: list[str], info: str, markup: str, depth: int) -> list[str]:
     if len(lines) < 2 or markup not in lines[-1] or depth > _MAX_FENCE_DEPTH:
         return [_blank(line) for line in lines]
+    text = "\n".join(lines)
+    if included := re.search(r"\{include\}\s+(.*\S)", lines[0]):
+        is_code = re.search(r"^\s*:(?:literal|code):", text, re.M)
+        return (_blank(text) if is_code else _only_name(text, *included.span(1))).split("\n")
+    if re.match(r"\{r\b", info):
+        return _chunk(text).split("\n")
     body = [_blank(line) if re.match(r"\s*:[\w-]+:", line) else line for line in lines[1:-1]]
     if _MATH_FENCE.match(info):
         return ["\\[".ljust(len(lines[0])), *body, "\\]".ljust(len(lines[-1]))]
