@@ -1,7 +1,8 @@
 """The linear and quadratic rules for normal groups, and their posteriors."""
 
-from sympy import Determinant, exp, log, pi, sqrt
+from sympy import exp, log, pi, sqrt
 
+from .nodes import Determinant
 from .notation import THEOREM, S, S_g, delta_g, dot, formula, h, half, log_det, m_g, p, pi_g, quadratic, total, x
 from .scatter import anchor_g, offset_g, origin, relative_point
 

@@ -13,7 +13,7 @@ from sympy.matrices.expressions.matexpr import MatrixElement
 
 from symdiscrim.terms import ONE, Term, build
 
-from .nodes import Call, Dot, Member, Outer, Over, ScalarProduct
+from .nodes import Call, Determinant, Dot, Member, Outer, Over, ScalarProduct
 
 
 class Unconvertible(ValueError):
@@ -24,6 +24,7 @@ _LARGEST_EXPONENT = 1000  # of a float
 _FUNCTIONS: dict[type, Callable[[Term], Term]] = {
     sympy.Abs: build.absolute,
     sympy.Determinant: build.det,
+    Determinant: build.det,
     sympy.Trace: build.trace,
     sympy.Transpose: build.transpose,
     sympy.Adjoint: build.transpose,

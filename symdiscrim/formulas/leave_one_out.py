@@ -4,8 +4,9 @@ The row lies at u from the mean of its own group, which has N rows. The covarian
 n − G when it is pooled, and N − 1 when it is the group's own.
 """
 
-from sympy import Determinant, log
+from sympy import log
 
+from .nodes import Determinant
 from .notation import THEOREM, S, dot, family, formula, half, outer, p, pi_g, quadratic, scalar, vector
 
 u = vector("u", p)

@@ -7,9 +7,12 @@ from __future__ import annotations
 
 from typing import Any
 
-from sympy import Basic, Expr, MatrixExpr, Symbol, Tuple
+import sympy
+from sympy import Basic, Expr, MatrixExpr, Symbol, Tuple, ZeroMatrix
 
 from symdiscrim.terms import fill
+
+from .derivatives import NoDerivative, refuse_matrix_derivatives
 
 
 class Inert:
@@ -22,6 +25,36 @@ class Inert:
         from sympy.matrices.expressions.matexpr import MatrixElement
 
         return MatrixElement(self, row, column)
+
+    def _eval_derivative(self: Any, variable: Any) -> Any:
+        if self.free_symbols.isdisjoint(variable.free_symbols):
+            return _zero_like(self)
+        if not isinstance(variable, Symbol | sympy.Indexed):  # such as an entry of a matrix
+            raise NoDerivative(self, variable)
+        return self._derivative(variable)
+
+    def _derivative(self, variable: Any) -> Any:
+        """By a scalar that occurs in the node."""
+        raise NoDerivative(self, variable)
+
+
+def _zero_like(expr: Any) -> Any:
+    return ZeroMatrix(*expr.shape) if expr.is_Matrix else sympy.S.Zero
+
+
+def _diff(expr: Any, variable: Any) -> Any:
+    """SymPy's derivative, but a plain zero for a constant, where SymPy would keep a sum of zero matrices."""
+    return expr.diff(variable) if expr.has(variable) else _zero_like(expr)
+
+
+class Bilinear:
+    """A product of two columns."""
+
+    def _derivative(self: Any, variable: Any) -> Any:
+        left, right = self.args
+        pairs = (_diff(left, variable), right), (left, _diff(right, variable))
+        terms = [self.func(*pair) for pair in pairs if not any(column.is_ZeroMatrix for column in pair)]
+        return sum(terms, _zero_like(self))
 
 
 class ScalarNode(Inert, Expr):
@@ -42,7 +75,7 @@ def _bracketed(printer: Any, expr: Basic) -> str:
     return rf"\left({printer._print(expr)}\right)" if expr.is_Add or expr.is_Mul else printer._print(expr)
 
 
-class Dot(ScalarNode):
+class Dot(Bilinear, ScalarNode):
     """The inner product of two columns, as a true scalar."""
 
     def _latex(self, printer: Any) -> str:
@@ -50,7 +83,7 @@ class Dot(ScalarNode):
         return f"{_bracketed(printer, left)}^T {_bracketed(printer, right) if right.is_Add else printer._print(right)}"
 
 
-class Outer(MatrixNode):
+class Outer(Bilinear, MatrixNode):
     """A column times the transpose of another."""
 
     @property
@@ -105,6 +138,13 @@ class Over:
         index, low, high, body = self.args
         return low.free_symbols | high.free_symbols | (body.free_symbols - {index})
 
+    def _derivative(self: Any, variable: Any) -> Any:
+        """A sum goes term by term."""
+        index, low, high, body = self.args
+        if isinstance(self, ScalarProduct) or low.has(variable) or high.has(variable):
+            raise NoDerivative(self, variable)
+        return self.func(index, low, high, _diff(body, variable))
+
     def _latex(self, printer: Any) -> str:
         index, low, high = map(printer._print, self.args[:3])
         return rf"\left({self.sign}_{{{index}={low}}}^{{{high}}} {_bracketed(printer, self.args[3])}\right)"
@@ -139,6 +179,9 @@ class Call:
     def body(self) -> Any:
         return self.args[2]
 
+    def _derivative(self, variable: Any) -> Any:
+        return _diff(self.body, variable)
+
     def _latex(self, printer: Any) -> str:
         return fill(self.label, [printer._print(argument) for argument in self.arguments])
 
@@ -151,3 +194,10 @@ class ScalarCall(Call, ScalarNode):
 
 class MatrixCall(Call, MatrixNode):
     pass
+
+
+class Determinant(sympy.Determinant):
+    """SymPy's own, marked as ours so that its derivative by a matrix is refused, where SymPy would give zero."""
+
+
+refuse_matrix_derivatives(ScalarNode, MatrixNode, Determinant)

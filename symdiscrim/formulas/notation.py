@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-from sympy import Determinant, Integer, Rational, log
+from sympy import Integer, Rational, log
 
 from .formula import Basis, formula
-from .nodes import Dot, MatrixTotal, Outer, ScalarProduct, ScalarTotal
+from .nodes import Determinant, Dot, MatrixTotal, Outer, ScalarProduct, ScalarTotal
 from .symbols import LAST, family, index, matrix, scalar, vector
 
 __all__ = ["family", "formula", "index", "matrix", "scalar", "vector"]

@@ -1,10 +1,11 @@
 """Tests of equal means and of equal covariances."""
 
-from sympy import Abs, Determinant, exp, log, sqrt
+from sympy import Abs, exp, log, sqrt
 
 from .bayes import log_determinant
 from .fisher import hotelling_t2
 from .leave_one_out import full_log_determinant
+from .nodes import Determinant
 from .notation import (
     APPROXIMATION,
     THEOREM,
