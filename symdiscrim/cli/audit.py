@@ -9,9 +9,9 @@ from importlib import import_module
 from pathlib import Path
 
 from ..report.escape import terminal
+from ..testing.factory import Factory, FactoryError
 from ..testing.laws import LAWS
 from ..testing.runner import DEFAULT_EXAMPLES, audit
-from ..testing.trial import Factory
 from .output import UsageError
 
 
@@ -74,10 +74,15 @@ def run(args: argparse.Namespace) -> int:
     if args.examples < 1:
         raise UsageError("--examples must be at least 1")
     # What the classifier prints must not end up inside the report.
-    with redirect_stdout(sys.stderr):
-        make = _load(args.factory)
-        report = audit(
-            make, args.method, args.divisor, args.extremes, examples=args.examples, seed=args.seed, laws=args.law
-        )
+    try:
+        with redirect_stdout(sys.stderr):
+            make = _load(args.factory)
+            report = audit(
+                make, args.method, args.divisor, args.extremes, examples=args.examples, seed=args.seed, laws=args.law
+            )
+    except FactoryError as error:
+        raise UsageError(str(error)) from None
+    except SystemExit as stop:  # from outside the calls that the laws watch, such as a lazy result
+        raise UsageError(f"{args.factory} called sys.exit({stop.code!r}), so the audit did not finish") from None
     print(json.dumps(report.to_dict(), indent=2) if args.json else terminal(str(report), keep="\n"))
     return 0 if report.ok else 1 if report.failed else 3

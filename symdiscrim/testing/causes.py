@@ -11,9 +11,10 @@ import numpy as np
 
 from .construct import mapped
 from .dataset import Dataset, Divisor, Method
+from .factory import Factory, takes_priors
 from .geometry import Geometry, Hardship, normalised
 from .laws import Law, conduct, invariance, posteriors, scores
-from .trial import Factory, NotApplicable, Trial, Violation
+from .trial import NotApplicable, Trial, Violation
 
 # An earlier hardship often brings later ones with it, so the first is the likeliest cause.
 _AT_EXTREMES = {
@@ -232,7 +233,8 @@ class Diagnosis:
     """The mistakes that a classifier shows on the fixed table."""
 
     def __init__(self, make: Factory, method: Method, divisor: Divisor) -> None:
-        self._trial = Trial(make, Geometry(_probe(), method, divisor))
+        probe = _probe() if takes_priors(make) else replace(_probe(), priors=None)
+        self._trial = Trial(make, Geometry(probe, method, divisor))
 
     @cached_property
     def _mistakes(self) -> dict[str, str]:

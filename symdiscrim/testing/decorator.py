@@ -5,9 +5,9 @@ from functools import cache
 
 from .dataset import Divisor, Method
 from .extra import needs_testing_extra
+from .factory import Factory
 from .laws import LAWS
 from .runner import DEFAULT_EXAMPLES, audit
-from .trial import Factory
 
 with needs_testing_extra():
     import pytest

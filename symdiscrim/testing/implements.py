@@ -130,7 +130,7 @@ class _Comparison:
             return [(self._arguments(values, at), result) for at, result in zip(instances, results, strict=True)]
         return [(self._arguments(values, None), np.concatenate([item.ravel() for item in results]))] if results else []
 
-    def _outcome(self, arguments: dict[str, Any]) -> np.ndarray | Exception:
+    def _outcome(self, arguments: dict[str, Any]) -> np.ndarray | BaseException:
         copies = deepcopy(arguments)
         parameters = self.signature.parameters.values()
         leading = [
@@ -138,7 +138,7 @@ class _Comparison:
         ]
         try:
             return np.real_if_close(self.function(*leading, **copies)).astype(float, casting="same_kind")
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             return error
 
     def first_difference(self, examples: list[Example], by_member: bool, tolerance: float) -> tuple[int, str] | None:
@@ -148,7 +148,7 @@ class _Comparison:
             for arguments, expected in self.calls(example, by_member):
                 tested = True
                 actual = self._outcome(arguments)
-                if isinstance(actual, Exception):
+                if isinstance(actual, BaseException):
                     return number, self._described(arguments, f"{type(actual).__name__}: {actual}", expected)
                 # The results for all the members of a family are compared in one row.
                 a, b = (

@@ -6,9 +6,10 @@ from typing import Any, Literal
 
 import numpy as np
 
+from .factory import Factory
 from .geometry import Geometry, Hardship
 from .laws import Law
-from .trial import Factory, Violation
+from .trial import Violation
 
 
 def _shown(value: object, digits: int) -> str:

@@ -10,11 +10,12 @@ from .cases import cases
 from .causes import Diagnosis
 from .construct import EXTREMES
 from .dataset import Dataset, Divisor, Method
+from .factory import Factory, require_callable, takes_priors
 from .geometry import Geometry, SingularError
 from .laws import LAWS, Law, violation_of
 from .report import Failure, Outcome, Report
 from .shrink import shrink
-from .trial import Factory, NotApplicable, Trial, Violation, quietly
+from .trial import NotApplicable, Trial, Violation, quietly
 
 DEFAULT_EXAMPLES = 150
 # A difference that anyone can see at a glance. Once one is found, no larger one is sought.
@@ -27,8 +28,7 @@ def _require(name: str, value: object, options: Iterable[str]) -> None:
 
 
 def _require_model(make: Factory, method: Method, divisor: Divisor) -> None:
-    if not callable(make):
-        raise TypeError(f"make must be a function from priors to an unfitted classifier; got a {type(make).__name__}")
+    require_callable(make)
     _require("method", method, get_args(Method))
     _require("divisor", divisor, get_args(Divisor))
 
@@ -103,7 +103,7 @@ def audit(
     `make(priors)` returns an unfitted classifier with `fit`, `predict` and `predict_proba`. The priors are None, or
     an array in the order of the sorted labels. `divisor` is "unbiased" for n − G and n_g − 1, or "n" for n and n_g.
     The laws run on `examples` well-scaled data sets, and with `extremes` on as many extreme ones. The same `seed`
-    gives the same report. `laws` picks some by name.
+    gives the same report. `laws` picks some by name. A class with no parameter called `priors` is tested without any.
     """
     _require_model(make, method, divisor)
     if examples < 1:
@@ -114,7 +114,7 @@ def audit(
     searches = [_Search(LAWS[name]) for name in names if extremes or not LAWS[name].extreme]
     outcomes = {name: Outcome(LAWS[name], reason="extremes are off") for name in names}
     with quietly():
-        for extreme, truth in cases(method, divisor, extremes, examples, seed):
+        for extreme, truth in cases(method, divisor, extremes, examples, seed, takes_priors(make)):
             trial = Trial(make, truth)
             for search in searches:
                 search.run(trial, extreme)

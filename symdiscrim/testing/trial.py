@@ -1,6 +1,5 @@
 """One classifier on one data set: the only place that calls the code under test."""
 
-import inspect
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -11,9 +10,8 @@ from typing import Any
 import numpy as np
 
 from .dataset import Dataset
+from .factory import Factory, takes_priors, with_priors
 from .geometry import Geometry, SingularError
-
-Factory = Callable[..., Any]
 
 
 class Violation(AssertionError):
@@ -32,7 +30,7 @@ class Violation(AssertionError):
 
 
 class Crash(Violation):
-    """The classifier raised an exception."""
+    """The classifier raised an exception, or called `sys.exit`."""
 
 
 class NotApplicable(Exception):
@@ -47,20 +45,15 @@ def quietly() -> Iterator[None]:
         yield
 
 
-def _construct(make: Factory, priors: np.ndarray | None) -> Any:
-    """Pass the priors by name where there is such a parameter, so that a class can serve as its own factory."""
-    parameter = inspect.signature(make).parameters.get("priors")
-    by_name = parameter is not None and parameter.kind in (parameter.POSITIONAL_OR_KEYWORD, parameter.KEYWORD_ONLY)
-    return make(priors=priors) if by_name else make(priors)
-
-
 class Fitted:
     """A fitted classifier, whose answers are checked for shape and put in the order of the sorted labels."""
 
     def __init__(self, make: Factory, data: Dataset) -> None:
         self.changed_inputs: list[tuple[str, np.ndarray, np.ndarray]] = []
         priors = None if data.priors is None else data.priors.copy()
-        self.model = self._guarded("make", _construct, make, priors)
+        if priors is not None and not takes_priors(make):
+            raise NotApplicable("the classifier takes no priors")
+        self.model = self._guarded("make", with_priors(make, priors))
         self.fit(data)
         if priors is not None and data.priors is not None:
             self._compare("fit", priors, data.priors)
@@ -77,7 +70,7 @@ class Fitted:
             return function(*arguments)
         except NotImplementedError:
             raise NotApplicable(f"{name} is not implemented") from None
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             raise Crash(f"the call of {name}", f"{type(error).__name__}: {error}", "no exception") from error
 
     def _compare(self, name: str, passed: np.ndarray, original: np.ndarray) -> None:

@@ -1,5 +1,7 @@
 """assert_proved and assert_implements."""
 
+import sys
+
 import numpy as np
 import pytest
 
@@ -90,3 +92,8 @@ def test_the_failing_call_is_small_and_can_be_pasted():
 def test_a_mismatch_of_names_is_an_error_of_use(function, formula, context, words):
     with pytest.raises(ValueError, match=words):
         assert_implements(function, formula, context)
+
+
+def test_a_function_that_exits_fails():
+    with pytest.raises(AssertionError, match="SystemExit"):
+        assert_implements(lambda A, B: sys.exit(), "A B^T", SQUARES)

@@ -1,6 +1,7 @@
 """What an audit reports, and how it treats awkward classifiers and arguments."""
 
 import json
+from functools import partial
 
 import numpy as np
 import pytest
@@ -125,3 +126,34 @@ def test_check_law_says_whether_the_law_applied():
 def test_a_bad_argument_is_named(call, words):
     with pytest.raises((TypeError, ValueError), match=words):
         call()
+
+
+class WithoutPriors(Plain):
+    def __init__(self, ridge=0.0):
+        super().__init__()
+        assert ridge == 0
+
+
+@pytest.mark.parametrize("make", [WithoutPriors, partial(WithoutPriors)], ids=["class", "partial"])
+def test_priors_go_to_no_other_parameter(make):
+    report = quick(make)
+    assert report.ok, str(report)
+    assert report.outcomes["normal_densities"].examples == 8
+    assert report.outcomes["change_of_priors"].reason == "the classifier takes no priors"
+    assert not check_law("normal_densities", make, X, Y, priors=[0.9, 0.1])
+
+
+def test_a_fault_is_found_and_explained_without_priors():
+    class Biased(WithoutPriors):
+        divisor = "n"
+
+    report = quick(Biased, "normal_densities")
+    assert "dividing by n" in report.failures["normal_densities"].cause
+
+
+def test_priors_need_not_be_the_first_parameter():
+    class Second(Plain):
+        def __init__(self, ridge=0.0, priors=None):
+            super().__init__(priors)
+
+    assert quick(Second, "change_of_priors").ok

@@ -58,3 +58,27 @@ def test_a_bad_target_is_named(tmp_path, capsys, arguments, words):
     (tmp_path / "unparsable.py").write_text("def (")
     assert main(["audit", *arguments]) == 2
     assert words in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("method", ["__init__", "fit", "predict", "predict_proba", "transform"])
+def test_a_classifier_that_exits_fails(tmp_path, capsys, method):
+    module = f"exits_in_{method}"
+    (tmp_path / f"{module}.py").write_text(
+        "import sys\nfrom tests.testing.classifiers import Plain\n"
+        f"class Model(Plain):\n    def {method}(self, *arguments):\n        sys.exit()\n"
+    )
+    assert main(["audit", f"{module}:Model", "--no-extremes", "--examples", "2"]) == 1
+    assert "SystemExit" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("module", "source", "words"),
+    [
+        ("needy", "class Model:\n    def __init__(self, ridge): ...\n", "missing a required argument: 'ridge'"),
+        ("lazy_exit", "import sys\ndef __getattr__(name):\n    sys.exit(0)\n", "called sys.exit(0)"),
+    ],
+)
+def test_an_audit_that_cannot_run_blames_no_law(tmp_path, capsys, module, source, words):
+    (tmp_path / f"{module}.py").write_text(source)
+    assert main(["audit", f"{module}:Model"]) == 2
+    assert words in capsys.readouterr().err
