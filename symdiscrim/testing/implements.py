@@ -10,9 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from ..balls import precision
 from ..budget import Budget
 from ..exact import Evaluator, Member, Undefined
-from ..exact.statements import precision, ranges_of
+from ..exact.statements import ranges_of
 from ..notation import read, read_context, to_latex
 from ..refute import Example, draw_point, moods
 from ..terms import Context, Op, Term, symbols, unfold
