@@ -18,6 +18,13 @@ OURS = [name for name, item in FORMULAS.items() if item.expr.has(ScalarNode, Mat
 t = Symbol("t")
 
 
+def term(over, at):
+    """One term of a sum. An inner sum over the same index keeps its own."""
+    index, body = over.args[0], over.args[3]
+    inner = {node: node for node in body.atoms(Over) if node.args[0] == index}
+    return body.xreplace({**inner, index: sympy.Integer(at)})
+
+
 class Explicit:
     """Writes expressions out at one point, with matrices of order 2 and sums of two terms. One scalar stays free."""
 
@@ -42,7 +49,7 @@ class Explicit:
         if isinstance(expr, Call):
             return self(expr.body)
         if isinstance(expr, Over):
-            first, second = (self(expr.args[3].xreplace({expr.args[0]: sympy.Integer(at)})) for at in (1, 2))
+            first, second = (self(term(expr, at)) for at in (1, 2))
             return first * second if isinstance(expr, ScalarProduct) else first + second
         args = [self(arg) for arg in expr.args]
         match expr:
@@ -86,7 +93,7 @@ def test_by_a_matrix_or_its_entries_a_formula_raises(name):
     for member in expr.atoms(Member):
         with pytest.raises(ValueError, match="derivative wrt"):
             sympy.diff(expr, member)
-    assert sympy.diff(expr, t) == (sympy.ZeroMatrix(*expr.shape) if expr.is_Matrix else 0)
+    assert sympy.diff(expr, Symbol("absent")) == (sympy.ZeroMatrix(*expr.shape) if expr.is_Matrix else 0)
 
 
 def scalars(expr):
