@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Mapping
 from decimal import Decimal, InvalidOperation
 from typing import Any
@@ -10,9 +11,11 @@ from typing import Any
 import numpy as np
 
 from .errors import DataError
+from .integers import LARGEST_WHOLE
 
 NUMERIC = "fiub"  # numpy's kinds of real number
-_MISSING = {"", "na", "n/a", "nan", "null", "<na>", "nat"}
+_MISSING = {"na", "n/a", "nan", "null", "<na>", "nat"}
+_PLACEHOLDER = re.compile(r"[\s.?…．？]*")
 _LARGEST_EXPONENT = 5000  # of a decimal given as text
 
 
@@ -38,7 +41,7 @@ def require_distinct(names: list[str]) -> None:
 
 
 def as_array(values: Any, what: str) -> np.ndarray:
-    """An array in which nothing was turned into text, and whatever was masked is missing."""
+    """An array in which nothing was turned into text or rounded, and whatever was masked is missing."""
     if type(values) is np.ndarray:
         array = values
     elif isinstance(values, np.ma.MaskedArray) and values.mask.any():
@@ -46,22 +49,43 @@ def as_array(values: Any, what: str) -> np.ndarray:
     elif hasattr(values, "toarray"):
         raise DataError(f"{what} is sparse; make it dense with toarray()")
     else:
+        if isinstance(values, list | tuple) and _holds_masks(values):
+            values = [as_array(item, what)[()] for item in values]
         try:
             array = np.asarray(values)
         except ValueError:
             raise DataError(f"the rows of {what} differ in length") from None
         if array.dtype.kind == "U":
             array = np.array(values, dtype=object)
+        elif _may_have_held_integers(values, array):
+            array = np.array(values.to_list() if hasattr(values, "to_list") else values, dtype=object)
     if array.dtype.kind == "c":
         raise DataError(f"{what} holds complex numbers")
     return array
+
+
+def _holds_masks(items: list[Any] | tuple[Any, ...]) -> bool:
+    """`np.asarray` would drop them."""
+    return any(issubclass(kind, np.ma.MaskedArray) for kind in set(map(type, items)))
+
+
+def _may_have_held_integers(values: Any, array: np.ndarray) -> bool:
+    """Whether large integers may have become floats, as they do beside a float or a missing value."""
+    if array.dtype.kind != "f" or "float" in str(getattr(values, "dtype", "")).lower():
+        return False
+    return bool((abs(array) >= LARGEST_WHOLE).any())
+
+
+def is_placeholder(cell: Any) -> bool:
+    """Text that is blank, or only dots or question marks, as tables mark a missing value."""
+    return isinstance(cell, str) and _PLACEHOLDER.fullmatch(cell) is not None
 
 
 def is_missing(cell: Any) -> bool:
     """None, NaN, and the like from pandas."""
     if isinstance(cell, str):
         return False
-    return cell is None or type(cell).__name__ in ("NAType", "NaTType") or bool(cell != cell)
+    return cell is None or cell is np.ma.masked or type(cell).__name__ in ("NAType", "NaTType") or bool(cell != cell)
 
 
 def is_categorical(column: Any) -> bool:
@@ -69,6 +93,12 @@ def is_categorical(column: Any) -> bool:
     return not isinstance(column, np.ndarray) and str(getattr(column, "dtype", "")).lower().startswith(
         ("categor", "enum")
     )
+
+
+def declared_order(column: Any) -> list[Any] | None:
+    """The categories of an ordered categorical in pandas, or of an enum in polars."""
+    kind: Any = getattr(column, "dtype", None)
+    return list(kind.categories) if getattr(kind, "ordered", False) or type(kind).__name__ == "Enum" else None
 
 
 def _reads_as_number(text: str) -> bool:
@@ -102,6 +132,12 @@ def require_present(name: str, cells: np.ndarray) -> None:
             raise DataError(f"column {name!r} has a missing value in row {row + 1}")
 
 
+def require_no_placeholder(what: str, distinct: list[Any], cells: np.ndarray, remedy: str) -> None:
+    if marks := set(filter(is_placeholder, distinct)):
+        row, mark = next((row, cell) for row, cell in enumerate(cells.tolist(), 1) if cell in marks)
+        raise DataError(f"{what} has a missing value ({mark!r}) in row {row}. If that is a category, {remedy}")
+
+
 def require_finite(names: list[str], rows: np.ndarray, start: int = 0) -> None:
     """Name the first cell of a float array that is NaN or infinite."""
     finite = np.isfinite(rows)
@@ -122,7 +158,7 @@ def as_numbers(name: str, cells: np.ndarray) -> np.ndarray:
 
 def _as_number(name: str, row: int, cell: Any) -> Any:
     place = f"in row {row + 1}"
-    if is_missing(cell) or (isinstance(cell, str) and cell.strip().lower() in _MISSING):
+    if is_missing(cell) or is_placeholder(cell) or (isinstance(cell, str) and cell.strip().lower() in _MISSING):
         raise DataError(f"column {name!r} has a missing value {place}")
     number = Decimal(cell) if isinstance(cell, str) and _reads_as_number(cell) else cell
     if isinstance(number, Decimal):

@@ -12,6 +12,7 @@ from scipy import special
 from symdiscrim.evaluate import FLOAT
 from symdiscrim.formulas import Formula, confusion as formulas
 
+from .columns import as_array, is_missing
 from .display import Displayed, Table
 from .errors import DataError
 
@@ -82,10 +83,14 @@ class Association:
 
 def confusion(actual: Any, predicted: Any, classes: Sequence[Any] | None = None) -> "Confusion":
     """Count the rows by actual and predicted class. `classes` defaults to all that occur, sorted."""
-    actual, predicted = np.asarray(actual).tolist(), np.asarray(predicted).tolist()
+    actual, predicted = _classes(actual, "actual"), _classes(predicted, "predicted")
     if len(actual) != len(predicted) or not actual:
         raise DataError(f"there are {len(actual)} actual and {len(predicted)} predicted classes")
-    labels = sorted({*actual, *predicted}) if classes is None else np.asarray(classes).tolist()
+    try:
+        labels = sorted({*actual, *predicted}) if classes is None else _classes(classes, "listed")
+    except TypeError:
+        kinds = " and ".join(sorted({type(label).__name__ for label in [*actual, *predicted]}))
+        raise DataError(f"the classes cannot be sorted: they are of type {kinds}") from None
     codes = {label: code for code, label in enumerate(labels)}
     try:
         rows, columns = (np.fromiter(map(codes.__getitem__, side), int) for side in (actual, predicted))
@@ -93,6 +98,13 @@ def confusion(actual: Any, predicted: Any, classes: Sequence[Any] | None = None)
         raise DataError(f"{error} is not one of the classes") from None
     size = len(labels)
     return Confusion(labels, np.bincount(rows * size + columns, minlength=size**2).reshape(size, size))
+
+
+def _classes(values: Any, which: str) -> list[Any]:
+    labels = as_array(values, f"the {which} classes").tolist()
+    if any(map(is_missing, set(labels))):
+        raise DataError(f"the {which} class in row {list(map(is_missing, labels)).index(True) + 1} is missing")
+    return list(labels)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -20,10 +20,13 @@ from .columns import (
     named_columns,
     require_distinct,
     require_finite,
+    require_no_placeholder,
     require_present,
 )
 from .errors import DataError
+from .integers import may_be_rounded, require_unrounded
 from .labels import encode
+from .matching import go_by_position, new_columns
 
 _SHORT_FLOATS = {"float32": 2.0**-24, "float16": 2.0**-11}
 _MOST_VARIABLES = 10_000
@@ -66,21 +69,22 @@ class Design:
         suffixes = {name: [f"={level}" for level in levels[1:]] for name, levels in self.levels.items()}
         return [name + suffix for name in self.columns for suffix in suffixes.get(name, [""])]
 
-    def matrix(self, X: Any) -> np.ndarray:
-        """The rows of X. An array of numbers is neither copied nor searched for NaN, which shows in any result."""
-        rows = self._numbers(self._select(X))
+    def matrix(self, X: Any, every_digit: bool = True) -> np.ndarray:
+        """The rows of X. An array of numbers is neither copied nor searched for NaN, which shows in any result.
+
+        With `every_digit`, an integer that a float would round is an error.
+        """
+        rows = self._numbers(self._select(X), every_digit and self.arithmetic is FLOAT)
         if self.arithmetic is not FLOAT:
             rows = self.arithmetic.array(rows)
         return self.standardizer.apply(rows, self.arithmetic) if self.standardizer else rows
 
     def _select(self, X: Any) -> np.ndarray | list[np.ndarray]:
         """A 2-D array, or a list of columns, in the order of `columns`."""
-        if self.by_name and hasattr(X, "keys") and getattr(X, "ndim", 0) == 1 and set(self.columns) <= set(X.keys()):
-            X = dict(X)  # one row of a pandas frame
-        named = named_columns(X)
+        named = named_columns(X) if type(X) is np.ndarray else new_columns(X, self.columns)
         if named is None:
             return self._of_width(_two_dimensional(as_array(X, "X"), one_row=len(self.columns) > 1))
-        if self.by_name:
+        if self.by_name or not go_by_position(list(named), self.columns):
             if absent := [name for name in self.columns if name not in named]:
                 raise DataError(f"the data have no column {absent[0]!r}; their columns are {list(named)}")
             whole = list(named) == self.columns
@@ -90,7 +94,12 @@ class Design:
         columns = _equally_long(named)
         if len(columns) != len(self.columns):
             raise self._wrong_width(len(columns))
-        alike = whole and hasattr(X, "to_numpy") and all(column.dtype == np.float64 for column in columns)
+        alike = (
+            whole
+            and hasattr(X, "to_numpy")
+            and hasattr(X, "columns")
+            and all(column.dtype == np.float64 for column in columns)
+        )
         return X.to_numpy() if alike else columns
 
     def _of_width(self, rows: np.ndarray) -> np.ndarray:
@@ -101,24 +110,31 @@ class Design:
     def _wrong_width(self, width: int) -> DataError:
         return DataError(f"the data have {width} columns, but the fit has {len(self.columns)}")
 
-    def _numbers(self, table: np.ndarray | list[np.ndarray]) -> np.ndarray:
+    def _numbers(self, table: np.ndarray | list[np.ndarray], every_digit: bool) -> np.ndarray:
         if isinstance(table, np.ndarray):
-            if table.dtype.kind in NUMERIC and table.itemsize <= 8 and not self.levels and self.arithmetic is FLOAT:
+            plain = table.dtype.kind in NUMERIC and table.itemsize <= 8 and not self.levels and self.arithmetic is FLOAT
+            if plain and not (every_digit and may_be_rounded(table)):
                 return table
             table = list(table.T)
         columns: list[np.ndarray] = []
         for name, cells in zip(self.columns, table, strict=True):
-            columns += self._indicators(name, cells) if name in self.levels else [self._measurements(name, cells)]
+            if name in self.levels:
+                columns += self._indicators(name, cells)
+            else:
+                columns.append(self._measurements(name, cells, every_digit))
         return np.array(columns, dtype=self.arithmetic.dtype).T
 
-    def _measurements(self, name: str, cells: np.ndarray) -> np.ndarray:
+    def _measurements(self, name: str, cells: np.ndarray, every_digit: bool) -> np.ndarray:
         numbers = as_numbers(name, cells)
         if self.arithmetic is not FLOAT and numbers.dtype.kind == "f":
             require_finite([name], numbers[:, None])
         try:
-            return self.arithmetic.array(numbers)
+            values = self.arithmetic.array(numbers)
         except OverflowError:
             raise DataError(f"column {name!r} has a value that is too large for double precision") from None
+        if every_digit and may_be_rounded(numbers):
+            require_unrounded(name, numbers, values)
+        return values
 
     def _indicators(self, name: str, cells: np.ndarray) -> list[np.ndarray]:
         require_present(name, cells)
@@ -206,8 +222,11 @@ def _type_name(cells: Any) -> str:
 def _levels(columns: dict[str, Any], nominal: set[str]) -> dict[str, list[Any]]:
     levels = {}
     for (name, column), cells in zip(columns.items(), _equally_long(columns), strict=True):
-        if len(cells) and (name in nominal or is_categorical(column) or holds_words(name, cells)):
+        declared = name in nominal or is_categorical(column)
+        if len(cells) and (declared or holds_words(name, cells)):
             levels[name] = found = encode(cells, f"column {name!r}")[0].tolist()
+            if not declared:
+                require_no_placeholder(f"column {name!r}", found, cells, "list the column in `nominal`")
             if len(found) == 1:
                 raise DataError(f"column {name!r} is constant: every row holds {found[0]!r}")
             if len(found) > _MOST_LEVELS or len(found) == len(cells):

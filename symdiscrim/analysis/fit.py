@@ -18,8 +18,10 @@ from . import significance, symbolic
 from .columns import require_finite
 from .display import Displayed, Table
 from .errors import DataError
-from .labels import read_priors
+from .integers import LARGEST_WHOLE
+from .labels import read_priors, require_one_order
 from .moments import chunk_length
+from .read_only import cached_result, read_only
 from .sample import Sample
 
 _BUFFER = 256  # numbers; numpy's default makes it copy a chunk's rows to broadcast. Leaving `errstate` restores it
@@ -73,10 +75,25 @@ class Fit(Displayed, ABC):
 
     def __init__(self, sample: Sample, priors: Any) -> None:
         self._sample, self._run = sample, sample.arithmetic.run
-        self.classes, self.variables, self.counts, self.n = sample.classes, sample.variables, sample.counts, sample.n
-        self.priors = (
-            sample.shares if priors is None else read_priors(priors, sample.classes, sample.counts, sample.arithmetic)
-        )
+        self.classes, self.counts, self.n = read_only(sample.classes), read_only(sample.counts), sample.n
+        if priors is None:
+            self.priors = read_only(sample.shares)
+        else:
+            require_one_order(priors, sample.labels, sample.declared_order)
+            self.priors = read_only(read_priors(priors, sample.classes, sample.counts, sample.arithmetic))
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if not name.startswith("_") and (name in vars(self) or hasattr(type(self), name)):
+            raise AttributeError(f"a fit's {name} cannot be changed; fit again, with the priors or data that you want")
+        super().__setattr__(name, value)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Pickling makes arrays writeable again."""
+        vars(self).update({name: read_only(value) for name, value in state.items()})
+
+    @property
+    def variables(self) -> list[str]:
+        return list(self._sample.variables)
 
     @abstractmethod
     def _class_scores(self, rows: np.ndarray) -> np.ndarray: ...
@@ -89,6 +106,10 @@ class Fit(Displayed, ABC):
         """The scores in closed form, and which rows must be refitted instead."""
 
     @abstractmethod
+    def collinearity_notes(self) -> list[str]:
+        """A sentence for each covariance in which some variables are nearly collinear."""
+
+    @abstractmethod
     def discriminant_functions(self) -> dict[Any, Any]:
         """For each class, a SymPy expression in the variables. The largest wins."""
 
@@ -96,32 +117,32 @@ class Fit(Displayed, ABC):
         """The discriminant functions, as an `aligned` environment. Rationals are not rounded."""
         return symbolic.aligned(self.discriminant_functions(), digits)
 
-    @cached_property
+    @cached_result
     def means(self) -> np.ndarray:
         return self._sample.means_from(self._sample.zero)
 
-    @cached_property
+    @cached_result
     def grand_mean(self) -> np.ndarray:
         return self._run(scatter.grand_mean, m_g=self.means, n_g=self.counts, n=self.n)
 
-    @cached_property
+    @cached_result
     def within(self) -> np.ndarray:
         return self._sample.pooled.scatter.matrix
 
-    @cached_property
+    @cached_result
     def between(self) -> np.ndarray:
         return self._sample.between()
 
-    @cached_property
+    @cached_result
     def total(self) -> np.ndarray:
         with np.errstate(all="ignore"):
             return self._run(scatter.total_scatter, W=self.within, B=self.between)
 
-    @cached_property
+    @cached_result
     def pooled_covariance(self) -> np.ndarray:
         return self._run(scatter.pooled_covariance, W=self.within, n=self.n, G=len(self.classes))
 
-    @cached_property
+    @cached_result
     def group_covariances(self) -> np.ndarray:
         """G × p × p. That of a group of one row is NaN."""
         sample = self._sample
@@ -158,6 +179,7 @@ class Fit(Displayed, ABC):
         return self._over_rows(X, self._sample.G, lambda rows: self._finite(self._distances(rows), rows))
 
     def leave_one_out(self) -> LeaveOneOut:
+        self._sample.require_unchanged()
         with np.errstate(all="ignore"), one_thread(self._sample.size):
             scores, delicate = self._left_out_scores()
             for row in np.flatnonzero(delicate):
@@ -189,9 +211,15 @@ class Fit(Displayed, ABC):
         """How many rows to take at once, for results of this width."""
         return chunk_length(max(self._sample.p // 2, width))
 
+    @cached_property
+    def _needs_every_digit(self) -> bool:
+        """Unless the data are that large themselves, a huge integer loses as much by being measured from a mean."""
+        sample = self._sample
+        return sample.design.standardizer is not None or abs(sample.located[0]).max() > LARGEST_WHOLE // 4
+
     def _over_rows(self, X: Any, width: int, compute: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
         """A row of results for each of X, from a function that gives a column for each row of a chunk."""
-        rows, length = self._sample.design.matrix(X), self._chunk_length(width)
+        rows, length = self._sample.design.matrix(X, self._needs_every_digit), self._chunk_length(width)
         start = 0
         try:
             with np.errstate(all="ignore"), one_thread(rows.size):
@@ -251,4 +279,4 @@ class Fit(Displayed, ABC):
         name = "Linear" if self.method == "lda" else "Quadratic"
         title = f"{name} discriminant analysis of {self.n} rows: group sizes, priors and means"
         rows = [[count, prior, *mean] for count, prior, mean in zip(self.counts, self.priors, self.means, strict=True)]
-        return [Table(title, sample.labels, ["rows", "prior", *self.variables], rows)]
+        return [Table(title, sample.labels, ["rows", "prior", *self.variables], rows, tuple(self.collinearity_notes()))]

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from symdiscrim.evaluate import Arithmetic
 from symdiscrim.formulas import scatter
 
-from .columns import as_array, as_numbers, is_missing
+from .columns import as_array, as_numbers, is_categorical, is_missing, require_no_placeholder
 from .errors import DataError
 
 _SMALL = 1 << 16  # whole-number labels below this are counted instead of sorted
 _FEW = 6  # classes, for which one scan each beats a sort
 _PRIOR_SLACK = 1e-6  # priors typed to seven digits, or held in single precision, sum to 1 no better than this
+
+
+class Categories(NamedTuple):
+    """Labels that are known to be classes, even if one reads like a missing value."""
+
+    labels: np.ndarray
 
 
 def encode(labels: np.ndarray, what: str) -> tuple[np.ndarray, np.ndarray]:
@@ -48,7 +54,7 @@ def _require_labelled(missing: np.ndarray, what: str) -> None:
 
 def read_groups(y: Any, count: int) -> tuple[np.ndarray, list[np.ndarray]]:
     """The classes, and the rows of each."""
-    labels = as_array(y, "y")
+    labels = y.labels if isinstance(y, Categories) else as_array(y, "y")
     if labels.ndim == 2 and labels.shape[1] == 1:
         labels = labels[:, 0]
     if labels.ndim != 1:
@@ -56,6 +62,8 @@ def read_groups(y: Any, count: int) -> tuple[np.ndarray, list[np.ndarray]]:
     if len(labels) != count:
         raise DataError(f"X has {count} rows, but y has {len(labels)} labels")
     classes, codes = encode(labels, "y")
+    if classes.dtype.kind in "OUT" and not (isinstance(y, Categories) or is_categorical(y)):
+        require_no_placeholder("y", classes.tolist(), labels, "rename it, or pass y as a categorical")
     if len(classes) < 2:
         raise DataError(f"every row is in one class, {classes.tolist()[0]!r}; at least two classes are needed")
     if len(classes) <= _FEW:
@@ -74,7 +82,7 @@ def read_priors(priors: Any, classes: np.ndarray, counts: np.ndarray, arithmetic
             raise DataError(f"the priors are numbers or 'equal', not {priors!r}")
         return read_priors(None, classes, np.ones_like(counts), arithmetic)
     labels = classes.tolist()
-    if hasattr(priors, "keys") and (set(priors.keys()) == set(labels) or not _is_positional(priors)):
+    if _is_by_label(priors, labels):
         if set(priors.keys()) != set(labels):
             raise DataError(f"priors are given for {list(priors.keys())}, but the classes are {labels}")
         priors = [priors[label] for label in labels]
@@ -91,6 +99,20 @@ def read_priors(priors: Any, classes: np.ndarray, counts: np.ndarray, arithmetic
     return values / values.sum()
 
 
-def _is_positional(priors: Any) -> bool:
-    """A pandas series whose index nobody set."""
-    return type(priors.keys()).__name__ == "RangeIndex"
+def _is_by_label(priors: Any, labels: list[Any]) -> bool:
+    """A mapping is. So is a pandas series, unless its index was never set and differs from the labels."""
+    if not hasattr(priors, "keys"):
+        return False
+    return set(priors.keys()) == set(labels) or type(priors.keys()).__name__ != "RangeIndex"
+
+
+def require_one_order(priors: Any, labels: list[Any], other_order: list[Any] | None) -> None:
+    """Priors in a list follow the sorted `labels`, so they are refused where the classes have another order too."""
+    if other_order is None or priors is None or isinstance(priors, str) or _is_by_label(priors, labels):
+        return
+    present = [label for label in other_order if label in labels]
+    if present != sorted(present):
+        raise DataError(
+            f"the classes have the order {present}, but sort as {labels}, so priors in a list could follow either; "
+            "give them as a mapping from label to prior"
+        )

@@ -12,13 +12,14 @@ from symdiscrim.evaluate.factors import Factor
 from symdiscrim.evaluate.threads import one_thread
 from symdiscrim.formulas import bayes, canonical
 
-from . import symbolic
+from . import collinearity, symbolic
 from .display import Displayed, Table
 from .errors import DataError
 from .fit import Fit
 from .linear_left_out import left_out_scores
 from .linear_rule import LinearScorer
 from .moments import chunk_length
+from .read_only import cached_result, read_only
 from .sample import Options, Sample, read_sample
 
 _TOLERATED = 64  # rounding errors in a score, for points not to be measured from an origin
@@ -44,6 +45,9 @@ class Functions(Displayed):
     constants_with_prior: Any
     variables: list[str]
     names: list[Any]
+
+    def __post_init__(self) -> None:
+        read_only((self.coefficients, self.constants, self.constants_with_prior))
 
     def _tables(self) -> list[Table]:
         rows = np.vstack([np.atleast_2d(self.coefficients).T, self.constants, self.constants_with_prior])
@@ -138,7 +142,7 @@ class LinearFit(Fit):
     def _relative_centre(self) -> np.ndarray:
         return self._run(canonical.centre, pi_g=self.priors, m_g=self._sample.relative_means)
 
-    @cached_property
+    @cached_result
     def _discriminants(self) -> tuple[np.ndarray, np.ndarray]:
         """The first class whose centroid is not zero gets a negative one; where all are zero, see the coefficients."""
         eigenvalues, scaling = self._sample.discriminants(self.priors)
@@ -157,7 +161,7 @@ class LinearFit(Fit):
 
     @property
     def eigenvalues(self) -> np.ndarray:
-        """Those of W⁻¹B, largest first; there are s = min(p, G − 1)."""
+        """Those of W⁻¹B with the groups weighted by their priors, largest first; there are s = min(p, G − 1)."""
         return self._discriminants[0]
 
     @property
@@ -165,48 +169,62 @@ class LinearFit(Fit):
         """p × s canonical coefficients, with bᵀSb = 1."""
         return self._discriminants[1]
 
-    @cached_property
+    @cached_result
     def centre(self) -> np.ndarray:
         return self._run(canonical.centre, pi_g=self.priors, m_g=self.means)
 
-    @cached_property
+    @cached_result
     def constants(self) -> np.ndarray:
         """The scores are X · scaling + constants."""
         return self._run(canonical.origin_score, b_k=self.scaling.T, moved_centre=self.centre)
 
-    @cached_property
+    @cached_result
     def centroids(self) -> np.ndarray:
         return self._centroids(self.scaling)
 
-    @cached_property
+    @cached_result
     def svd(self) -> np.ndarray:
         """The ratios of the scores' standard deviations between and within groups."""
         return self._run(canonical.singular_value, lam=self.eigenvalues, n=self.n, G=self._sample.G)
 
-    @cached_property
+    @cached_result
     def proportion_of_trace(self) -> np.ndarray:
         """NaN when all the means coincide."""
         if self.eigenvalues[0] > 0:
             return self._run(canonical.proportion_of_trace, lam_k=self.eigenvalues)
         return np.full(len(self.eigenvalues), self._sample.arithmetic.nan)
 
-    @cached_property
-    def canonical_correlations(self) -> np.ndarray:
-        return self._run(canonical.canonical_correlation, lam=self.eigenvalues)
+    @cached_result
+    def size_weighted_eigenvalues(self) -> np.ndarray:
+        """Those behind Wilks' lambda, whatever the priors."""
+        return self._sample.discriminants(self._sample.shares)[0]
 
-    @cached_property
+    @property
+    def canonical_correlations(self) -> np.ndarray:
+        """Of the variables with the groups, so priors do not enter. Not cached, since old pickles hold other values."""
+        return self._run(canonical.canonical_correlation, lam=self.size_weighted_eigenvalues)
+
+    @cached_result
+    def variance_inflation(self) -> np.ndarray:
+        """For each variable, 1/(1 − R²) of its regression on the others within groups."""
+        return collinearity.variance_inflation(self._covariance, self._sample.arithmetic)
+
+    def collinearity_notes(self) -> list[str]:
+        return collinearity.notes(self.variance_inflation, self.variables, "within groups")
+
+    @cached_result
     def standardized(self) -> np.ndarray:
         """The coefficients of variables that have pooled standard deviation 1."""
         deviations = self._covariance.spreads
         formula = canonical.standardized_coefficient
         return np.array([self._run(formula, coefficient=column, deviation=deviations) for column in self.scaling.T]).T
 
-    @cached_property
+    @cached_result
     def structure(self) -> np.ndarray:
         """p × s correlations of variables with scores, within groups."""
         return self._correlations(self._covariance)
 
-    @cached_property
+    @cached_result
     def structure_total(self) -> np.ndarray:
         """The same, over all rows."""
         return self._correlations(self._sample.total_over_df)
@@ -249,13 +267,12 @@ class LinearFit(Fit):
         return Cutoffs(midpoint, self._sample.arithmetic.ratio(0, 1), boundary)
 
     def _left_out_scores(self) -> tuple[np.ndarray, np.ndarray]:
-        if self.counts.min() == 1:
-            label = self._sample.labels[self.counts.argmin()]
-            raise DataError(f"leave-one-out does not exist: group {label!r} has only one row")
+        self._sample.require_two_rows_in_each_group()
         return left_out_scores(self._sample, self.priors)
 
     def _tables(self) -> list[Table]:
         names = [f"LD{at + 1}" for at in range(len(self.eigenvalues))]
         rows = np.vstack([self.scaling, self.constants, self.eigenvalues, self.proportion_of_trace])
-        labels = [*self.variables, "constant", "eigenvalue", "proportion of trace"]
+        eigenvalue = "eigenvalue" if (self.priors == self._sample.shares).all() else "prior-weighted eigenvalue"
+        labels = [*self.variables, "constant", eigenvalue, "proportion of trace"]
         return [*super()._tables(), Table("Canonical discriminants", labels, names, rows)]

@@ -24,6 +24,7 @@ _AT_ONCE = 1 << 18  # numbers, up to which many small groups are taken together
 _SAMPLE = 256  # rows that place an anchor
 _WORTH_PLANNING = 2e6  # multiplications
 _SAFE_SQUARES = 1e-250, 1e250
+_SAME = 1e-12  # standard deviations, by which two passes over the same rows may differ, as on another BLAS
 
 # glibc hands freed memory back to the system until it has seen a larger block freed. Without this one, every chunk's
 # temporaries would be paged in anew, which can take longer than the arithmetic.
@@ -79,6 +80,15 @@ def measure_each(rows: np.ndarray, groups: Sequence[np.ndarray], arithmetic: Ari
             Moments(anchors[at : at + 1], offsets[at : at + 1], FloatFactor.of_rows([residuals[start:end]]))
             for at, (start, end) in enumerate(spans)
         ]
+
+
+def agree(first: Moments, second: Moments, count: int) -> bool:
+    """Whether two passes in floats, over `count` rows, found the same means and sums of squares."""
+    units = first.scatter.spreads
+    with np.errstate(all="ignore"):
+        means = abs((second.anchors - first.anchors) + (second.offsets - first.offsets)) / units * np.sqrt(count)
+        products = abs(second.scatter.in_units(units).matrix - first.scatter.in_units(units).matrix)
+    return bool((means <= _SAME).all() and (products <= _SAME).all())
 
 
 def _size(rows: np.ndarray, groups: Sequence[np.ndarray]) -> int:

@@ -11,9 +11,10 @@ from symdiscrim.evaluate.factors import Factor, Factors
 from symdiscrim.evaluate.threads import one_thread
 from symdiscrim.formulas import bayes, leave_one_out as left_out, scatter
 
-from . import symbolic
+from . import collinearity, symbolic
 from .errors import DataError
 from .fit import LEAST_RETAINED, Fit
+from .read_only import cached_result
 from .sample import Options, Sample, read_sample
 
 _NEAR = 16  # standard deviations, within which a mean loses little by being rounded to one number
@@ -33,9 +34,21 @@ class QuadraticFit(Fit):
         with one_thread(sample.size):
             self._covariances = sample.covariances
 
-    @cached_property
+    @cached_result
     def log_determinants(self) -> np.ndarray:
         return self._run(bayes.log_determinant, S_g=self._covariances)
+
+    @cached_result
+    def variance_inflation(self) -> np.ndarray:
+        """G × p: for each variable, 1/(1 − R²) of its regression on the others within that group."""
+        return np.array([collinearity.variance_inflation(own, self._sample.arithmetic) for own in self._covariances])
+
+    def collinearity_notes(self) -> list[str]:
+        return [
+            note
+            for label, inflation in zip(self._sample.labels, self.variance_inflation, strict=True)
+            for note in collinearity.notes(inflation, self.variables, f"within group {label!r}")
+        ]
 
     @cached_property
     def _spreads(self) -> np.ndarray:

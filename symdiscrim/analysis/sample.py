@@ -17,11 +17,11 @@ from symdiscrim.evaluate.factors import Factor, Factors
 from symdiscrim.evaluate.threads import one_thread
 from symdiscrim.formulas import canonical, scatter
 
-from .columns import require_finite
+from .columns import declared_order, require_finite
 from .design import Design, Standardizer, learn
 from .errors import DataError
 from .labels import read_groups, read_priors
-from .moments import Moments, chunk_length, measure, measure_each
+from .moments import Moments, agree, chunk_length, measure, measure_each
 from .rank import STORED_ROUNDING, noise_levels, require_regular
 
 _MOST_DIGITS = 10_000
@@ -41,6 +41,8 @@ class Options(TypedDict, total=False):
 class Sample:
     """`groups` holds the row numbers of each class. `rounding` is the relative error that the data were stored with."""
 
+    declared_order: list[Any] | None = None  # of the classes, if the labels came with one
+
     def __init__(
         self, design: Design, rows: np.ndarray, classes: np.ndarray, groups: list[np.ndarray], rounding: Any
     ) -> None:
@@ -49,18 +51,31 @@ class Sample:
         self.counts = np.array([len(members) for members in groups])
         self.n, self.p, self.G = sum(map(len, groups)), rows.shape[1], len(groups)
         self.size = rows.size
-        borrowed = rows.nbytes > _COPIED_BYTES and rows.dtype != object
-        self._rows = rows if borrowed else rows.copy("K")
-        self._fingerprint = self._some_rows() if borrowed else None
-
-    def _some_rows(self) -> bytes:
-        return self._rows[:: 1 + len(self._rows) // 256].tobytes()
+        self._rows = rows if _is_borrowed(rows) else rows.copy("K")
 
     @property
     def rows(self) -> np.ndarray:
-        if self._fingerprint is not None and self._fingerprint != self._some_rows():
-            raise DataError("the training array has been changed in place since the fit; fit again")
+        """Perhaps the user's own array, so a later pass over it starts with `require_unchanged`."""
         return self._rows
+
+    def require_unchanged(self) -> None:
+        """Repeat the first pass over a borrowed array. If the moments are the same, so is the fit to it as it is now.
+
+        A copy or a checksum would instead be paid for by every fit.
+        """
+        if not _is_borrowed(self._rows):
+            return
+        with one_thread(self.size):
+            if "pooled" in vars(self):
+                same = agree(self.pooled, measure(self._rows, self.groups, self.arithmetic), self.n)
+            elif "separate" in vars(self):
+                same = all(
+                    map(agree, self.separate, measure_each(self._rows, self.groups, self.arithmetic), self.counts)
+                )
+            else:
+                return
+        if not same:
+            raise DataError("the training array has been changed in place since the fit; fit again")
 
     @property
     def labels(self) -> list[Any]:
@@ -69,6 +84,10 @@ class Sample:
 
     def without(self, row: int) -> Sample:
         groups = [members[members != row] for members in self.groups]
+        return Sample(self.design, self.rows, self.classes, groups, self.rounding)
+
+    def only(self, mask: np.ndarray) -> Sample:
+        groups = [members[mask[members]] for members in self.groups]
         return Sample(self.design, self.rows, self.classes, groups, self.rounding)
 
     def _require_finite(self, moments: Moments) -> Moments:
@@ -82,11 +101,13 @@ class Sample:
 
     @cached_property
     def pooled(self) -> Moments:
+        self.require_unchanged()
         with one_thread(self.size):
             return self._require_finite(measure(self.rows, self.groups, self.arithmetic))
 
     @cached_property
     def separate(self) -> list[Moments]:
+        self.require_unchanged()
         with one_thread(self.size):
             return [self._require_finite(item) for item in measure_each(self.rows, self.groups, self.arithmetic)]
 
@@ -166,6 +187,11 @@ class Sample:
         if self.n == self.G:
             raise DataError("every group has only one row, so there is no variation within groups")
 
+    def require_two_rows_in_each_group(self) -> None:
+        if self.counts.min() == 1:
+            label = self.labels[self.counts.argmin()]
+            raise DataError(f"leave-one-out does not exist: group {label!r} has only one row")
+
     def between_roots(self, priors: np.ndarray) -> np.ndarray:
         run, means = self.arithmetic.run, self.relative_means
         centre = run(canonical.centre, pi_g=priors, m_g=means)
@@ -195,6 +221,10 @@ class Sample:
         return Sample(replace(self.design, standardizer=standardizer), rows, self.classes, self.groups, self.rounding)
 
 
+def _is_borrowed(rows: np.ndarray) -> bool:
+    return rows.nbytes > _COPIED_BYTES and rows.dtype != object
+
+
 def read_sample(
     X: Any,
     y: Any,
@@ -209,7 +239,10 @@ def read_sample(
         raise DataError(f"digits must be a whole number from 1 to {_MOST_DIGITS}, not {digits!r}")
     design, rows, labels = learn(X, y, variables, nominal, evaluate.arithmetic(digits and int(digits), exact))
     sample = Sample(design, rows, *read_groups(labels, len(rows)), _rounding(design, rows, exact))
-    return sample.standardized() if standardize else sample
+    if standardize:
+        sample = sample.standardized()
+    sample.declared_order = declared_order(labels)
+    return sample
 
 
 def _rounding(design: Design, rows: np.ndarray, exact: bool) -> Any:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from numbers import Real
 from typing import Any, cast
@@ -52,8 +52,12 @@ class Stepwise(Result):
 class _Selection:
     """Holds the roots of W and T, in units that make W's diagonal 1."""
 
-    def __init__(self, sample: Sample) -> None:
-        self.sample = sample
+    def __init__(self, sample: Sample, forward: bool) -> None:
+        sample.require_spare_rows()
+        if not forward:
+            sample.require_regular()
+        self.sample, self.forward = sample, forward
+        self.chosen = [] if forward else list(range(sample.p))
         pooled = FLOAT.run(scatter.pooled_covariance, W=sample.pooled.scatter, n=sample.n, G=sample.G)
         units = np.where(pooled.spreads > 0, pooled.spreads, 1)
         self.roots = [cast(FloatFactor, factor.in_units(units)).root for factor in (pooled, sample.total_over_df)]
@@ -106,6 +110,25 @@ class _Selection:
             return chosen[at], self.partial_test(lambdas[at], len(chosen) - 1)
         return None
 
+    def steps(self, level: float) -> Iterator[tuple[int, tuple[float, int, int, float]]]:
+        """Each variable that moves, with its partial test, once `chosen` has been changed."""
+        while (step := self.step(self.chosen, self.forward)) and (step[1][-1] < level) == self.forward:
+            variable = step[0]
+            self.chosen = [*self.chosen, variable] if self.forward else [at for at in self.chosen if at != variable]
+            yield step
+
+    @property
+    def selected(self) -> list[str]:
+        return [self.sample.variables[at] for at in self.chosen]
+
+
+def selected_variables(sample: Sample, forward: bool, level: float) -> list[str]:
+    """What `stepwise` keeps, without its tests of each model."""
+    with one_thread(sample.size):
+        selection = _Selection(sample, forward)
+        list(selection.steps(level))
+    return selection.selected
+
 
 def stepwise(
     X: Any,
@@ -124,17 +147,11 @@ def stepwise(
         raise DataError(f"the direction is 'forward' or 'backward', not {direction!r}")
     if not (isinstance(level, Real) and 0 < level <= 1):
         raise DataError(f"the level must be above 0 and at most 1, not {level!r}")
-    sample, forward = read_sample(X, y, variables=variables, nominal=nominal), direction == "forward"
-    sample.require_spare_rows()
-    if not forward:
-        sample.require_regular()
-    moved, figures = [], []
+    sample, moved, figures = read_sample(X, y, variables=variables, nominal=nominal), [], []
     with one_thread(sample.size):
-        selection, chosen = _Selection(sample), [] if forward else list(range(sample.p))
-        while (step := selection.step(chosen, forward)) and (step[1][-1] < level) == forward:
-            variable, partial = step
-            chosen = [*chosen, variable] if forward else [at for at in chosen if at != variable]
+        selection = _Selection(sample, direction == "forward")
+        for variable, partial in selection.steps(level):
             moved.append(sample.variables[variable])
-            figures.append((*selection.whole_test(chosen), *partial))
+            figures.append((*selection.whole_test(selection.chosen), *partial))
     columns = [np.array([row[at] for row in figures]) for at in range(7)]
-    return Stepwise(direction, level, [sample.variables[at] for at in chosen], moved, *columns)
+    return Stepwise(direction, level, selection.selected, moved, *columns)

@@ -9,13 +9,14 @@ import os
 import re
 import shutil
 import sys
+from collections.abc import Iterable
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from ..report import escape
 from ..report.pdf import TypesettingError
-from .output import UsageError, make_folder, write_file
+from .output import UsageError, make_folder, refuse_to_overwrite, write_file
 from .table_options import comma_separated, table_path
 
 if TYPE_CHECKING:
@@ -74,6 +75,9 @@ def run(args: argparse.Namespace) -> int:
         printed = _printed(args, analysis, new)
     except (DataError, TypesettingError) as error:
         raise UsageError(str(error)) from None
+    except OSError as error:  # a PDF is typeset in a temporary folder
+        raise UsageError(f"cannot prepare the output: {error.strerror}") from None
+    _refuse_inputs(plots, args)
     if plots:
         make_folder(args.plots)
     for path, content in {**plots, **files}.items():
@@ -82,7 +86,7 @@ def run(args: argparse.Namespace) -> int:
         sys.stdout.reconfigure(encoding="utf-8")  # a narrower encoding would change the labels in the CSV
     sys.stdout.write(printed)
     if not args.json and (args.output or new):
-        notes = [*analysis.sample.notes, *(f"{args.predict}: {note}" for note in (new.sample.notes if new else ()))]
+        notes = [*analysis.notes, *(f"{args.predict}: {note}" for note in (new.sample.notes if new else ()))]
         for message in [*notes, *(f"Wrote {path}" for path in [*plots, *files])]:
             print(escape.terminal(message), file=sys.stderr)
     return 0
@@ -135,16 +139,20 @@ def _plots(analysis: Analysis, folder: Path) -> dict[Path, bytes]:
 def _check_outputs(args: argparse.Namespace) -> None:
     from ..report import pictures
 
-    inputs = [name for name in (args.data, args.predict) if name and os.path.exists(name)]
+    _refuse_inputs(args.output, args)
     for path in args.output:
         if path.suffix.lower() not in _SUFFIXES:
             raise UsageError(f"cannot tell the format of {path}; end its name with one of {', '.join(_SUFFIXES)}")
         if not os.path.isdir(path.parent) and path.parent != args.plots:
             raise UsageError(f"cannot write {path}: there is no folder {path.parent}")
-        if os.path.exists(path) and any(map(path.samefile, inputs)):
-            raise UsageError(f"{path} is an input; write to another file")
     if args.plots and not pictures.can_draw():
         raise UsageError(pictures.INSTALL)
+
+
+def _refuse_inputs(outputs: Iterable[Path], args: argparse.Namespace) -> None:
+    inputs = [name for name in (table_path(args.data), args.predict) if name]
+    for path in outputs:
+        refuse_to_overwrite(path, inputs)
 
 
 def _priors(text: str) -> str | list[Fraction] | dict[str, Fraction]:

@@ -19,8 +19,9 @@ def make_folder(folder: Path) -> None:
 
 
 def refuse_to_overwrite(output: str | os.PathLike[str], inputs: Iterable[str | os.PathLike[str]]) -> None:
+    target = os.path.realpath(output)  # as in `write_file`, which can reach a file by way of an absent folder
     for path in inputs:
-        if os.path.exists(output) and os.path.exists(path) and os.path.samefile(output, path):
+        if os.path.exists(target) and os.path.exists(path) and os.path.samefile(target, path):
             raise UsageError(f"{output} is read as an input, so it is not overwritten; choose another name")
 
 

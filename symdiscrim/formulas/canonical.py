@@ -130,6 +130,13 @@ correlation = formula(
     "The correlation of the scores along a with discriminant k, in the covariance C.",
 )
 
+variance_inflation = formula(
+    "variance_inflation",
+    r"V_{\text{inflation}}(a)",
+    quadratic(a, C) * quadratic(a, C.I),
+    "For the axis a of one variable: its variance over the part of it that the other variables do not explain.",
+)
+
 z_1, z_2 = z_g.at(1), z_g.at(2)
 
 midpoint_cutoff = formula(

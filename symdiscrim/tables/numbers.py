@@ -4,14 +4,16 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
+from decimal import Decimal
 from unicodedata import normalize
 
 import numpy as np
 
+from symdiscrim.analysis.integers import is_rounded, large_positions
+
+from .missing import is_missing_number, missing_value
 from .table import TEXT, Table, TableError, quoted
 
-_MISSING = frozenset({"", "na", "n/a", "nan", "#n/a", "null", "<na>"})
-_MISSING_NUMBER = _MISSING | {".", "?", "-", "–", "—", "none"}
 _OTHER = {".": ",", ",": "."}
 _NUMBER = {
     mark: re.compile(
@@ -26,15 +28,10 @@ _EVIDENCE_CELLS = 20_000
 _LONGEST = 400
 
 
-def is_missing(cell: str) -> bool:
-    return cell.strip().casefold() in _MISSING
-
-
-def missing_cells(cells: np.ndarray, numeric: bool) -> np.ndarray:
+def missing_cells(cells: np.ndarray) -> np.ndarray:
     if cells.dtype != TEXT:
         return np.asarray(np.isnan(cells))
-    words = _MISSING_NUMBER if numeric else _MISSING
-    return np.array([cell.strip().casefold() in words for cell in cells.tolist()], dtype=bool)
+    return np.array(list(map(is_missing_number, cells.tolist())), dtype=bool)
 
 
 def plain(cell: str, mark: str) -> str | None:
@@ -91,7 +88,7 @@ def holds_numbers(cells: np.ndarray) -> bool:
         return True
     if is_number(cells[0]):
         return True
-    distinct = {cell for cell in set(cells.tolist()) if not is_missing(cell)}
+    distinct = {cell for cell in set(cells.tolist()) if not is_missing_number(cell)}
     dresses = Counter(found.groups() for cell in distinct if (found := _DRESSED.fullmatch(cell.strip())))
     return any(map(is_number, distinct)) or 2 * max(dresses.values(), default=0) > len(distinct)
 
@@ -123,9 +120,15 @@ def decimals(table: Table, name: str) -> list[str]:
     return [number for number in numbers if number is not None]
 
 
-def missing_value(cell: str) -> str:
-    shown = f" ({quoted(cell)})" if cell.strip() else ""
-    return f"the value is missing{shown}; fill it in, or leave such rows out with --drop-missing"
+def rounding_fault(table: Table, name: str, values: np.ndarray) -> TableError | None:
+    """The error for the first integer in the column that its `floats` have rounded."""
+    if not (rows := large_positions(values)) or (cells := table.typed(name)).dtype.kind == "f":
+        return None
+    for row in rows:
+        if is_rounded(Decimal(plain(str(cells[row]), table.decimal or ".") or 0)):
+            problem = f"double precision would round {cells[row]}; subtract an offset, or use --exact or --digits"
+            return table.error(name, row, problem)
+    return None
 
 
 def is_number(cell: str) -> bool:
@@ -145,7 +148,7 @@ def _without_python_loop(cells: np.ndarray, mark: str | None) -> np.ndarray | No
 
 
 def _problem(cell: str, mark: str, column: Iterable[str]) -> str:
-    if cell.strip().casefold() in _MISSING_NUMBER:
+    if is_missing_number(cell):
         return missing_value(cell)
     if is_number(cell):
         return f"{quoted(cell)} does not have the table's decimal mark, which is {mark!r}"

@@ -2,22 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
-from unicodedata import normalize
+from typing import Any
 
 import numpy as np
 
-from . import numbers
+from . import categories, numbers
+from .row_numbers import IDENTIFIER, numbers_rows
 from .table import TEXT, Table, TableError, folded, listed, quoted
 
-_IDENTIFIER = re.compile(
-    r"(?i:(.*[\W_])?id|id[\W_].*|unnamed: \d+|no\.?|nr\.?|[#№]|idx|index|obs|subject|номер|番号|번호"
-    r"|(row|case)(.?(names?|no|nr|number))?)|.*[a-z](ID|Id)"
-)
 _SUMMARY = re.compile(r"(grand |sub)?totals?|sum|mean|average", re.IGNORECASE)
-_WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})([.,]0{1,2})?")
+
+Marks = dict[str, set[str]]  # for each column of categories, the texts that mean a missing value
 
 
 @dataclass(frozen=True)
@@ -32,6 +30,10 @@ class Sample:
     """The column that identifies the rows, if there is one."""
     notes: tuple[str, ...]
     drops_missing: bool
+    rounded: str | None = None
+    """A column whose integers only `exact` gives in full."""
+    other_order: list[Any] | None = None
+    """An order of the groups that is as evident as the sorted one."""
 
     @property
     def variables(self) -> list[str]:
@@ -39,6 +41,9 @@ class Sample:
 
     def is_nominal(self, name: str) -> bool:
         return self.columns[name].dtype.kind != "f"
+
+    def nominal(self, names: Iterable[str]) -> list[str]:
+        return list(filter(self.is_nominal, names))
 
     def exact(self) -> dict[str, list[Fraction] | list[str]]:
         """The columns, with numbers as the rationals that were typed."""
@@ -49,15 +54,21 @@ class Sample:
             for name, column in self.columns.items()
         }
 
-    def like(self, table: Table, names: Sequence[str]) -> "Sample":
+    def like(self, table: Table, names: Sequence[str], all_digits: bool = False) -> "Sample":
         """New rows without labels: these columns of another table, each read as it is in this one."""
         found = {name: table.find(name) for name in names}
         notes = list(table.notes)
         numbers.require_like(table, [found[name] for name in names if not self.is_nominal(name)], self.table.decimal)
+        marks = {
+            found[name]: categories.missing_marks(table, found[name], known=set(self.columns[name].tolist()))
+            for name in self.nominal(names)
+        }
         if self.drops_missing:
-            table = _complete(table, {found[name]: not self.is_nominal(name) for name in names}, (), notes)
-        values = {name: _values(table, found[name], self.is_nominal(name)) for name in names}
-        return replace(self, table=table, labels=np.empty(0), columns=values, row_names=None, notes=tuple(notes))
+            table = _complete(table, list(found.values()), marks, notes)
+        values = {own: _values(table, own, marks) for own in found.values()}
+        rounded = _rounded_column(table, values, marks, all_digits)
+        columns = {name: values[own] for name, own in found.items()}
+        return Sample(table, self.group, np.empty(0), columns, None, tuple(notes), self.drops_missing, rounded)
 
 
 def take_sample(
@@ -68,44 +79,51 @@ def take_sample(
     exclude: Collection[str] = (),
     nominal: Collection[str] = (),
     drop_missing: bool = False,
+    all_digits: bool = False,
 ) -> Sample:
     """The rows of a table, labelled by the column `group`.
 
     Without `columns`, every other column is a predictor, bar row numbers, row names and empty columns. `nominal` names
-    columns whose cells are categories just as they are typed, even where they look like numbers or read NA.
+    columns whose cells are categories just as they are typed, even where they are numbers, or NA among words.
+    `all_digits` says that the numbers will be taken from `exact`, so that floats need not hold them.
     """
     group = table.find(group)
     as_typed = set(map(table.find, nominal))
-    categories = as_typed | table.categorical
-    names, left_out = _predictors(table, group, columns, set(map(table.find, exclude)), categories)
+    declared = as_typed | table.categorical
+    names, left_out = _predictors(table, group, columns, set(map(table.find, exclude)), declared)
     notes = [*table.notes, *(f"Column {quoted(name)} {why}, so it is not a predictor." for name, why in left_out)]
     if left_out:
         notes[-1] += " Name a column in --columns to use it."
-    is_nominal = {name: name in categories or not numbers.holds_numbers(table[name]) for name in names}
-
+    words = [name for name in names if name in declared or not numbers.holds_numbers(table[name])]
+    marks = {name: categories.missing_marks(table, name, name in as_typed) for name in [group, *words]}
     if drop_missing:
-        table = _complete(table, {name: not is_nominal.get(name, True) for name in [group, *names]}, as_typed, notes)
+        table = _complete(table, [group, *names], marks, notes)
 
-    labels = _labels(_categories(table, group, group in as_typed))
-    _refuse_summary_row(table, labels, [name for name in names if not is_nominal[name]])
-    values = {name: _values(table, name, is_nominal[name], name in as_typed) for name in names}
+    labels = categories.labels(table, group, marks[group])
+    _refuse_summary_row(table, labels, [name for name in names if name not in marks])
+    values = {name: _values(table, name, marks) for name in names}
     notes += _spelling_notes(group, labels)
-    for name in filter(is_nominal.__getitem__, names):
+    for name in words:
         levels = listed(map(quoted, sorted(set(values[name].tolist()))))
         notes += [f"Column {quoted(name)} is nominal, with the levels {levels}.", *_spelling_notes(name, values[name])]
     if table.decimal == ",":
         notes.append("Commas in numbers are read as decimal marks.")
+    rounded = _rounded_column(table, values, marks, all_digits)
+    other_order = categories.evident_order(table, group, labels)
     row_names = next((name for name, why in left_out if why.startswith(("numbers", "names"))), None)
-    return Sample(table, group, labels, values, row_names, tuple(notes), drop_missing)
+    return Sample(table, group, labels, values, row_names, tuple(notes), drop_missing, rounded, other_order)
 
 
 def _predictors(
-    table: Table, group: str, columns: Sequence[str] | None, exclude: set[str], categories: Collection[str]
+    table: Table, group: str, columns: Sequence[str] | None, exclude: set[str], declared: Collection[str]
 ) -> tuple[list[str], list[tuple[str, str]]]:
     """The names of the predictors, and the columns that are left out, each with the reason."""
     if columns is None:
         others = [table.find(name) for name in table.names if name != group and name not in exclude]
-        left_out = [(name, why) for name in others if name not in categories and (why := _no_predictor(table, name))]
+        groups = _codes(table[group])
+        left_out = [
+            (name, why) for name in others if name not in declared and (why := _no_predictor(table, name, groups))
+        ]
         names = [name for name in others if name not in dict(left_out)]
     else:
         names, left_out = [name for name in map(table.find, columns) if name not in exclude], []
@@ -121,17 +139,23 @@ def _predictors(
     return names, left_out
 
 
-def _no_predictor(table: Table, name: str) -> str | None:
+def _codes(cells: np.ndarray) -> np.ndarray:
+    """A number for each distinct cell."""
+    codes: dict[Any, int] = {}
+    return np.array([codes.setdefault(cell, len(codes)) for cell in cells.tolist()])
+
+
+def _no_predictor(table: Table, name: str, groups: np.ndarray) -> str | None:
     """Why a column is not used unless it is asked for."""
     cells = table[name]
     if name in table.unnamed and name == table.names[0]:
         return "names the rows"
     if numbers.holds_numbers(cells) and not _is_constant_text(cells):
-        return "numbers the rows" if _numbers_rows(name, cells) else None
+        return "numbers the rows" if numbers_rows(name, cells, groups) else None
     distinct = {cell.strip() for cell in cells.tolist()}
     if len(distinct) == 1:
         return "has the same text in every row" if distinct.pop() else "is empty"
-    if len(distinct) == len(cells) or _IDENTIFIER.fullmatch(name):
+    if len(distinct) == len(cells) or IDENTIFIER.fullmatch(name):
         return "names the rows"
     return "has a different text in most rows" if 2 * len(distinct) > len(cells) else None
 
@@ -140,22 +164,11 @@ def _is_constant_text(cells: np.ndarray) -> bool:
     return cells.dtype == TEXT and not numbers.is_number(cells[0]) and bool((cells == cells[0]).all())
 
 
-def _numbers_rows(name: str, cells: np.ndarray) -> bool:
-    """Whether a column counts up by one, or has an identifier's name and whole numbers that hardly repeat."""
-    try:
-        if not float(cells[0]).is_integer():
-            return False
-        values = cells.astype(float)
-    except ValueError:
-        return _IDENTIFIER.fullmatch(name) is not None and len(set(cells.tolist())) == len(cells)
-    if _IDENTIFIER.fullmatch(name) and (values == np.round(values)).all():
-        return 2 * len(np.unique(values)) > len(values)
-    return (values[0] in (0, 1) or len(values) >= 10) and bool((np.diff(values) == 1).all())
-
-
-def _complete(table: Table, is_numeric: dict[str, bool], as_typed: Collection[str], notes: list[str]) -> Table:
+def _complete(table: Table, names: Sequence[str], marks: Marks, notes: list[str]) -> Table:
     """The rows that have a value in all these columns. The others are listed in `notes`."""
-    gaps = np.any([_gaps(table[name], numeric, name in as_typed) for name, numeric in is_numeric.items()], axis=0)
+    gaps = np.zeros(len(table), dtype=bool)
+    for name in names:
+        gaps |= categories.gaps(table, name, marks[name]) if name in marks else numbers.missing_cells(table[name])
     if gaps.all():
         raise TableError(f"{table.source}: every row has a missing value")
     if gaps.any():
@@ -164,32 +177,18 @@ def _complete(table: Table, is_numeric: dict[str, bool], as_typed: Collection[st
     return table.only(~gaps)
 
 
-def _gaps(cells: np.ndarray, numeric: bool, as_typed: bool) -> np.ndarray:
-    if as_typed and cells.dtype == TEXT:
-        return np.asarray(np.strings.strip(cells) == "")
-    return numbers.missing_cells(cells, numeric)
+def _values(table: Table, name: str, marks: Marks) -> np.ndarray:
+    return categories.texts(table, name, marks[name]) if name in marks else numbers.floats(table, name)
 
 
-def _values(table: Table, name: str, nominal: bool, as_typed: bool = True) -> np.ndarray:
-    return _categories(table, name, as_typed) if nominal else numbers.floats(table, name)
-
-
-def _categories(table: Table, name: str, as_typed: bool) -> np.ndarray:
-    cells = table.typed(name).tolist()
-    distinct = list(dict.fromkeys(cells))
-    tidy = {cell: normalize("NFC", " ".join(str(cell).split())) for cell in distinct}
-    for cell, text in tidy.items():
-        if not text or cell != cell or (numbers.is_missing(text) and not as_typed):
-            hint = f". If {quoted(text)} is a category, name the column with --nominal" if text and cell == cell else ""
-            raise table.error(name, cells.index(cell), numbers.missing_value(text) + hint)
-    if all(_WHOLE.fullmatch(text) for text in tidy.values()):
-        tidy = {cell: re.sub("[.,].*", "", text) for cell, text in tidy.items()}
-    return np.array(list(map(tidy.__getitem__, cells)), dtype=object)
-
-
-def _labels(texts: np.ndarray) -> np.ndarray:
-    """Whole numbers become integers, so that group 10 sorts after group 9."""
-    return texts.astype(np.int64) if all(map(_WHOLE.fullmatch, set(texts.tolist()))) else texts
+def _rounded_column(table: Table, values: dict[str, np.ndarray], marks: Marks, all_digits: bool) -> str | None:
+    """An integer that the floats have rounded is an error, unless the caller will read `all_digits` instead."""
+    for name, column in values.items():
+        if name not in marks and (fault := numbers.rounding_fault(table, name, column)):
+            if not all_digits:
+                raise fault
+            return name
+    return None
 
 
 def _spelling_notes(name: str, values: np.ndarray) -> list[str]:

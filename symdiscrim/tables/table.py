@@ -49,6 +49,10 @@ class Table:
     """The columns that a data frame declares to be nominal."""
     notes: tuple[str, ...] = ()
     spelling: Spelling | None = None
+    given: Mapping[str, np.ndarray] | None = None
+    """The values of a data frame's columns that are held as text, for all its rows."""
+    orders: Mapping[str, list[Any]] | None = None
+    """The order of the categories, in the columns of a data frame that declare one."""
 
     def __len__(self) -> int:
         return len(self.rows)

@@ -46,6 +46,7 @@ def as_dict(analysis: Analysis) -> dict[str, Any]:
         "rows": sample.table.rows,
         method: {
             **_attributes(model, _LINEAR if method == "lda" else "priors log_determinants"),
+            "variance_inflation": model.variance_inflation,
             "scores": analysis.scores,
             "distances": model.distances(analysis.values),
             "posterior": analysis.resubstitution.posterior,
@@ -57,7 +58,7 @@ def as_dict(analysis: Analysis) -> dict[str, Any]:
         "cutoffs": known("cutoffs", analysis.cutoffs),
         "confusion": {key: estimate and _estimate(estimate) for key, estimate in estimates.items()},
         "split": {"share": settings.split, "seed": settings.seed, "test_rows": getattr(analysis.holdout, "rows", None)},
-        "notes": sample.notes,
+        "notes": analysis.notes,
         "unavailable": unavailable,
     }
     return dict(plain(found, settings.digits))
@@ -73,6 +74,7 @@ def _linear_parts(analysis: Analysis) -> dict[str, Any]:
         "difference": model.difference() if len(analysis.classes) == 2 else None,
         "canonical": {
             "correlations": model.canonical_correlations,
+            "size_weighted_eigenvalues": model.size_weighted_eigenvalues,
             **_attributes(model, "standardized structure structure_total"),
         },
     }

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,13 +12,16 @@ import numpy as np
 
 from symdiscrim.analysis import DataError, stepwise
 from symdiscrim.analysis.confusion import Confusion, confusion
+from symdiscrim.analysis.labels import Categories, require_one_order
 from symdiscrim.analysis.moments import gather
 from symdiscrim.analysis.split import stratified_split
 from symdiscrim.report import analysis as reports, pictures, write_html, write_latex, write_text
 from symdiscrim.tables import Sample
+from symdiscrim.tables.frames import has_names
 
 from .export import as_dict
 from .predictions import Predictions
+from .reselection import Classified, Reselection, kept_columns
 from .settings import METHODS, Settings
 
 Result = TypeVar("Result")
@@ -87,6 +91,12 @@ class Analysis:
         self.values = self._selected() if settings.stepwise else self._candidates
         self.model = self._fit(self._rows, sample.labels)
         self.classes: list[Any] = np.asarray(self.model.classes).tolist()
+        require_one_order(settings.priors, self.classes, sample.other_order)
+
+    @cached_property
+    def notes(self) -> list[str]:
+        """What was assumed in reading the table, and what weakens the fit."""
+        return [*self.sample.notes, *self.model.collinearity_notes()]
 
     @cached_property
     def digits(self) -> int:
@@ -151,12 +161,12 @@ class Analysis:
 
     @cached_property
     def leave_one_out(self) -> Estimate | Unavailable:
-        left_out = _or_unavailable(self.model.leave_one_out)
-        return left_out if isinstance(left_out, Unavailable) else self._estimate(left_out.predicted, left_out.posterior)
+        """Each row, classified by a fit to the others. Any stepwise selection is repeated without it."""
+        return _or_unavailable(lambda: self._estimate(*self._left_out()))
 
     @cached_property
     def holdout(self) -> Estimate | Unavailable:
-        """The test rows of a stratified split, classified by a fit to the others."""
+        """The test rows of a stratified split, classified by a fit to the others, which alone select variables."""
         return _or_unavailable(self._holdout)
 
     @cached_property
@@ -172,13 +182,17 @@ class Analysis:
         """A fit in floats to some of the variables, and their values."""
         points = self.design[:, [self.model.variables.index(name) for name in variables]]
         priors = np.asarray(self.model.priors, dtype=float)
-        return METHODS[self.settings.method](points, self.sample.labels, priors, variables=list(variables)), points
+        fit = METHODS[self.settings.method](points, Categories(self.sample.labels), priors, variables=list(variables))
+        return fit, points
 
     def predict(self, data: Any = None) -> Predictions:
         """Classes, posteriors and scores of a file's or a frame's rows, or else of the sample's own."""
         sample = self.sample
         if data is not None:
-            sample = sample.like(self.settings.read(data, list(self.values)), list(self.values))
+            table = self.settings.read(data, list(self.values))
+            if not (isinstance(data, str | os.PathLike) or has_names(data)):
+                self._require_same_layout(table.names)
+            sample = sample.like(table, list(self.values), self.settings.all_digits)
         columns = self.settings.values(sample)
         values = _stacked({name: columns[name] for name in self.values})
         scores = None if self.scores is None else self.model.scores(values)
@@ -221,31 +235,48 @@ class Analysis:
     def _repr_html_(self) -> str:
         return write_html.fragment(reports.document(self, plots=True))
 
-    def _nominal(self, columns: dict[str, np.ndarray]) -> list[str]:
-        return list(filter(self.sample.is_nominal, columns))
+    def _require_same_layout(self, names: list[str]) -> None:
+        """The columns of an array are named by position, so one more or fewer would shift the others."""
+        own = self.sample.table.names
+        others = [name for name in own if name != self.sample.group]
+        if names not in (own, others, self.sample.variables, list(self.values)):
+            raise DataError(
+                f"the new rows are an array of {len(names)} columns, which do not line up with the table's, "
+                f"{', '.join(own)}; name them in a frame or a mapping"
+            )
 
     def _fit(self, rows: Any, labels: np.ndarray) -> Any:
-        return self.settings.fit(rows, labels, list(self.values), self._nominal(self.values))
+        return self.settings.fit(rows, labels, list(self.values), self.sample.nominal(self.values))
 
     def _stepwise(self, direction: str) -> Any:
-        names, nominal = self.sample.variables, self._nominal(self.sample.columns)
-        labels, level = self.sample.labels, self.settings.level
+        if self.sample.rounded:
+            raise DataError(
+                f"selection runs in double precision, which would round the integers in column {self.sample.rounded!r}"
+            )
+        names, nominal = self.sample.variables, self.sample.nominal(self.sample.columns)
+        labels, level = Categories(self.sample.labels), self.settings.level
         return stepwise(self._sample_rows, labels, direction, level, variables=names, nominal=nominal)
 
     def _selected(self) -> dict[str, np.ndarray]:
-        """The columns that selection keeps. A nominal one stays whole if any of its indicators does."""
+        """The columns that selection keeps."""
         steps = self.forward if self.settings.stepwise == "forward" else self.backward
         if isinstance(steps, Unavailable):
             raise DataError(steps.reason)
-        kept = set(steps.selected)
-        if not kept:
+        if not steps.selected:
             raise DataError(
                 f"{steps.direction} selection keeps no variable at the level {steps.level}; raise the level"
             )
-        for name in self._nominal(self._candidates):
-            if not kept.isdisjoint(f"{name}={level}" for level in self._candidates[name]):
-                kept.add(name)
-        return {name: column for name, column in self._candidates.items() if name in kept}
+        return {name: self._candidates[name] for name in kept_columns(self.sample, steps.selected)}
+
+    @cached_property
+    def _reselection(self) -> Reselection:
+        return Reselection(self.sample, self.settings, self._candidates, self.model)
+
+    def _left_out(self) -> Classified:
+        if self.settings.stepwise:
+            return self._reselection.leave_one_out()
+        left_out = self.model.leave_one_out()
+        return left_out.predicted, left_out.posterior
 
     @cached_property
     def _rows(self) -> Any:
@@ -272,6 +303,8 @@ class Analysis:
             raise DataError("the groups are so small that the split leaves no row to test")
         kept, held_out = np.flatnonzero(training), np.flatnonzero(~training)
         try:
+            if self.settings.stepwise:
+                return self._estimate(*self._reselection.holdout(training), held_out)
             model, test = self._fit(_some(self._rows, kept), labels[kept]), _some(self._rows, held_out)
             return self._estimate(model.predict(test), model.posterior(test), held_out)
         except DataError as error:

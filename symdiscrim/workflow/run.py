@@ -1,12 +1,13 @@
 """From a file or a data frame to an `Analysis`."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
+from copy import deepcopy
 from typing import Any
 
 from symdiscrim.analysis import DataError
+from symdiscrim.analysis.columns import as_array
 from symdiscrim.tables import Table, take_sample
-from symdiscrim.tables.frames import column_cells
+from symdiscrim.tables.frames import with_column
 
 from .result import Analysis
 from .settings import Settings
@@ -37,6 +38,7 @@ def analyze(
     `data` is a file's path, a data frame, a mapping of columns or an array. `group` names the column of labels, or is
     the labels. The options are those of `symdiscrim analyze`.
     """
+    priors = deepcopy(priors)  # the holdout is fitted later, when the caller may have changed them
     settings = Settings(method, priors, standardize, stepwise, level, split, seed, digits, exact, encoding, decimal)
     table = settings.read(data, [group] if isinstance(group, str) else [])
     if not isinstance(group, str):
@@ -48,6 +50,7 @@ def analyze(
         exclude=_names(exclude),
         nominal=_names(nominal),
         drop_missing=drop_missing,
+        all_digits=settings.all_digits,
     )
     return Analysis(sample, settings)
 
@@ -57,9 +60,9 @@ def _names(names: Collection[str]) -> list[str]:
 
 
 def _with_labels(table: Table, labels: Any) -> tuple[Table, str]:
-    cells, name = column_cells(labels), str(getattr(labels, "name", None) or "group")
-    if cells.shape != (len(table),):
+    name = str(getattr(labels, "name", None) or "group")
+    if as_array(labels, "the group").shape != (len(table),):
         raise DataError(f"the group is a column's name, or one label for each of the {len(table)} rows")
     if name in table.names:
         raise DataError(f"the data already has a column {name!r}; give its name as the group, or leave it out")
-    return replace(table, names=[*table.names, name], cells=[*table.cells, cells]), name
+    return with_column(table, name, labels), name

@@ -62,6 +62,7 @@ def figures():
         yield from [fit.leave_one_out().posterior, fit.total, fit.grand_mean, fit.group_covariances]
     fit = sd.lda(X, y)
     yield from [fit.svd, fit.proportion_of_trace, fit.canonical_correlations, fit.standardized, fit.structure]
+    yield fit.variance_inflation
     yield [function.subs(dict.fromkeys(function.free_symbols, 1)) for function in fit.discriminant_functions().values()]
     two = sd.lda(X[30:100, :1], y[30:100])
     yield from [two.cutoffs().bayes, two.difference().constants_with_prior, two.box_m().F, two.hotelling().F]

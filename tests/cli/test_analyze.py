@@ -127,7 +127,7 @@ def test_a_failed_run_changes_no_file(analyze, tmp_path, monkeypatch):
     for more, message in [
         (["-o", "r.pdf"], "needs a TeX engine"),
         (["--columns", "Petal.Widht"], "did you mean 'Petal.Width'"),
-        (["-o", "data.csv"], "is an input"),
+        (["-o", "data.csv"], "is read as an input"),
         (["-o", "r.docx"], "cannot tell the format"),
         (["-o", "nowhere/r.md"], "no folder"),
         (["--plots", "out"], "pip install matplotlib"),
@@ -141,3 +141,21 @@ def test_without_matplotlib_the_page_says_how_to_get_plots(analyze, tmp_path, mo
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     assert analyze("iris", "--group", "Species", "-o", "r.html")[0] == 0
     assert pictures.INSTALL in Page((tmp_path / "r.html").read_text()).texts
+
+
+@pytest.mark.parametrize("output", ["data.csv", "new.csv", "link.csv", "twin.csv", "plots/../data.csv"])
+def test_no_name_for_an_input_overwrites_it(analyze, tmp_path, output):
+    for name in ("data.csv", "new.csv"):
+        (tmp_path / name).write_text(IRIS)
+    (tmp_path / "link.csv").symlink_to("data.csv")
+    (tmp_path / "twin.csv").hardlink_to("new.csv")
+    status, _, message = analyze("data.csv", "--group", "Species", "--predict", "new.csv", "-o", output)
+    assert status == 2 and "is not overwritten" in message
+    assert (tmp_path / "data.csv").read_text() == (tmp_path / "new.csv").read_text() == IRIS
+
+
+def test_a_plot_does_not_overwrite_an_input(analyze, tmp_path):
+    (tmp_path / "scores.png").write_text(IRIS)
+    status, _, message = analyze("scores.png", "--group", "Species", "--plots", ".")
+    assert status == 2 and "is not overwritten" in message
+    assert (tmp_path / "scores.png").read_text() == IRIS

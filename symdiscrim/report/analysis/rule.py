@@ -55,23 +55,38 @@ def _axes(analysis: Analysis) -> list[str]:
     return [f"LD{k + 1}" for k in range(len(analysis.model.eigenvalues))]
 
 
-def _canonical(analysis: Analysis) -> list[Block]:
-    model, axes, test = analysis.model, _axes(analysis), analysis.bartlett
-    strengths = zip(model.eigenvalues, model.proportion_of_trace, model.canonical_correlations, model.svd, strict=True)
-    blocks: list[Block] = [
+def _separation(analysis: Analysis) -> list[Block]:
+    """Given priors make two sets of eigenvalues, of which only one belongs to the correlations and the tests."""
+    model, axes = analysis.model, _axes(analysis)
+    caption = "Separation; an eigenvalue is the scores' sum of squares between groups over that within"
+    if analysis.settings.priors is None:
+        titles = ["eigenvalue", "proportion of trace", "canonical correlation", "singular value"]
+        columns = model.eigenvalues, model.proportion_of_trace, model.canonical_correlations, model.svd
+        return [matrix(analysis, caption, axes, titles, zip(*columns, strict=True))]
+    return [
         matrix(
             analysis,
-            "Separation; an eigenvalue is the scores' sum of squares between groups over that within",
+            "Separation along the discriminants, with the groups weighted by the given priors, as in MASS",
             axes,
-            ["eigenvalue", "proportion of trace", "canonical correlation", "singular value"],
-            strengths,
-        )
+            ["prior-weighted eigenvalue", "proportion of trace", "singular value"],
+            zip(model.eigenvalues, model.proportion_of_trace, model.svd, strict=True),
+        ),
+        matrix(
+            analysis,
+            "Separation in the data, with the groups weighted by size, as in Wilks' lambda and the tests",
+            range(1, len(axes) + 1),
+            ["size-weighted eigenvalue", "canonical correlation"],
+            zip(model.size_weighted_eigenvalues, model.canonical_correlations, strict=True),
+        ),
     ]
-    if analysis.settings.priors is not None:
-        blocks.append("The given priors weight the groups here, as in MASS. They do not enter the tests.")
+
+
+def _canonical(analysis: Analysis) -> list[Block]:
+    blocks, test = _separation(analysis), analysis.bartlett
     if analysis.characteristic_polynomial:
         polynomial = analysis.characteristic_polynomial.replace("**", "^")
-        blocks += ["The eigenvalues are roots of the characteristic polynomial:", Lines([polynomial])]
+        which = "eigenvalues" if analysis.settings.priors is None else "prior-weighted eigenvalues"
+        blocks += [f"The {which} are roots of the characteristic polynomial:", Lines([polynomial])]
     if not test:
         return [*blocks, absent("Bartlett's test", test)]
     rows = [

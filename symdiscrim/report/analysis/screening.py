@@ -17,12 +17,13 @@ _MANOVA = {"wilks": "Wilks", "pillai": "Pillai", "hotelling_lawley": "Hotelling-
 
 
 def summary(analysis: Analysis) -> list[Block]:
-    model, settings, notes = analysis.model, analysis.settings, list(analysis.sample.notes)
+    model, settings, notes = analysis.model, analysis.settings, list(analysis.notes)
     if settings.stepwise:
         dropped = ", ".join(name for name in analysis.sample.variables if name not in analysis.values) or "nothing"
         notes.append(
-            f"{settings.stepwise.capitalize()} selection left out {dropped}. It saw all the rows, so the p-values "
-            "and error rates below flatter the variables that it kept."
+            f"{settings.stepwise.capitalize()} selection left out {dropped}. For leave-one-out and the holdout it is "
+            "repeated without the rows to be classified, so judge the rule by those. The tests below take the "
+            "variables as given, and do not test the selection."
         )
     if settings.standardize:
         notes.append("The variables are standardised. That changes means and coefficients, but no posterior or class.")
