@@ -57,6 +57,23 @@ def elaborate(term: Term, context: Context) -> Term:
     return rewrite(term, change, _WRITTEN_OUT)
 
 
+def at_value(term: Term, variable: Term, value: Term, context: Context) -> Term:
+    """The term with the variable at this value. Substitution gives that only where the variable is in plain sight,
+    which it is not in a family or a distribution, and where the moments keep the same things fixed."""
+    if value is variable:
+        return term
+    plain = not variable.args[2:]
+    if term.has(Op.EXPECT, Op.COV):
+        laws = [moment for item in context.declarations.values() for moment in item.moments]
+        laws += [pair.assumption for pair in correlated(context)]
+        random = {item.name for item in context.declarations.values() if item.moments}
+        plain &= not any(variable in symbols(law) for law in laws)
+        plain &= random.isdisjoint(item.data for item in (variable, *symbols(elaborate(value, context))))
+    if not plain:
+        raise Rejected(f"cannot put a value in the place of {variable!r}")
+    return substitute(term, {variable: value})
+
+
 def _same(a: Term, b: Term) -> Term:
     """1 if two members of a family are the same one, and else 0."""
     return mul(ONE, *[delta(i, j) for i, j in zip(a.args[2:], b.args[2:], strict=True)])
@@ -78,7 +95,7 @@ def _derivative(body: Term, variable: Term, at: Term, context: Context) -> Term:
         if not moves(term):
             return build.zeros(*term.shape)
         match term.op, term.args:
-            case Op.SYMBOL, _ if term.shape == variable.shape:
+            case Op.SYMBOL, _ if (term.data, term.shape) == (variable.data, variable.shape):
                 return mul(_same(term, variable), step)
             case Op.TRACE, [a] if a.op is Op.POWER and a.args[1].op is Op.NUMBER and a.args[1].data.denominator > 1:
                 base, k = a.args
@@ -144,7 +161,7 @@ def _derivative(body: Term, variable: Term, at: Term, context: Context) -> Term:
         raise Rejected(f"cannot take a gradient through a term of kind {term.op}")
 
     result = d(body) if variable.is_scalar else gradient(d(body), ONE)
-    if kind in (Kind.SYMMETRIC, Kind.PSD, Kind.SPD):
+    if kind in (Kind.SYMMETRIC, Kind.PSD, Kind.SPD) and not variable.is_scalar:  # else it has the body's shape
         result = mul(_HALF, add(result, transpose(result)))
     return substitute(result, {variable: at})
 

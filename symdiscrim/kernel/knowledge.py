@@ -12,6 +12,7 @@ from .field import UNITY, Ratio
 from .normal import Algebra
 from .signs import ANY, NEG, NIL, NONNEG, POS, REAL, STATES, Signs
 from .statements import Ranges, against_zero, conditions, negate, own_conditions, says_defined, within
+from .sums import written_out
 from .words import Form, Rejected, scalar
 
 
@@ -164,13 +165,15 @@ class Knowledge:
             ]
             for chosen in product(*options):
                 algebra.budget.spend()
-                if not all(algebra.is_whole(algebra.value(value)) for value in chosen):
+                if (ranges, fact, chosen) in self._tried or not all(algebra.is_whole(algebra.value(x)) for x in chosen):
                     continue
                 binding = dict(zip(lows, chosen, strict=True))
-                bounds = (substitute(bound, binding) for limits in ranges for bound in within(limits))
-                if (ranges, fact, chosen) not in self._tried and all(map(self.evident, bounds)):
+                bounds = [substitute(bound, binding) for limits in ranges for bound in within(limits)]
+                if all(map(self.evident, bounds)):
                     self._tried.add((ranges, fact, chosen))
-                    self.learn(substitute(fact, binding))
+                    instance = substitute(fact, binding)
+                    if all(map(self._has_sound_form, (*bounds, instance))):
+                        self.learn(instance)
         return len(self._tried) > before
 
     def undefined(self, term: Term) -> tuple[Ranges, Term] | None:
@@ -178,9 +181,34 @@ class Knowledge:
         if not term.free_indices <= self.indices:
             raise Rejected("an index is used outside its scope")
         for ranges, condition in conditions(term, self.algebra.context, self.indices, self._checked):
-            if not self.under(ranges).holds(condition):
+            if not self._is_met(ranges, condition):
                 return ranges, condition
         return None
+
+    def _has_sound_form(self, term: Term) -> bool:
+        """Whether a term that is defined equals its normal form. Only a range that may be empty leaves a doubt."""
+        needs = conditions(term, self.algebra.context, self.indices) if term.has(Op.SUM, Op.PRODUCT) else ()
+        return all(self._is_met(ranges, condition) for ranges, condition in needs if self._may_be_empty(ranges))
+
+    def _may_be_empty(self, ranges: Ranges) -> bool:
+        by_kinds = all(self.algebra.nonempty(low, high) for _, low, high in ranges)  # which spares a branch
+        return not by_kinds and not self.under(ranges)._doubtful <= self.indices
+
+    def _is_met(self, ranges: Ranges, condition: Term) -> bool:
+        """The normal form takes out of a range whatever is free of its index, so that must be defined even if the
+        range is empty. Evidence sees to it, factor by factor. But a value for another index can free a factor, as
+        i = 1 does (g − 1)ⁱ + (G − g)ⁱ, so the condition must also be met at each value that is written out."""
+        scope = self.under(ranges)
+        if not scope.holds(condition):
+            return False
+        for k, (index, low, high) in enumerate(ranges if condition.free_indices & scope._doubtful else ()):
+            if (values := written_out(self.algebra, low, high)) is not None:
+                for binding in [{index: value} for value in values]:
+                    inner = [Range(*[substitute(part, binding) for part in limits]) for limits in ranges[k + 1 :]]
+                    if not self._is_met((*ranges[:k], *inner), substitute(condition, binding)):
+                        return False
+                break
+        return True
 
     def contradictory(self) -> bool:
         return self.absurd or any(self.holds(negate(statement)) for statement in list(self.others))

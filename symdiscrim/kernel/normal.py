@@ -28,10 +28,14 @@ class Algebra(Words):
         self._sizes = {ONE}  # those that have been checked
 
     def require_size(self, size: Term) -> None:
-        """Only numerals and declared counts make a size, so that no matrix is empty."""
+        """Only numerals and declared counts make a size, so that no matrix is empty.
+
+        Nothing shows the size of a name to be defined, so it may hold no range, which could be empty.
+        """
         if size not in self._sizes:
             parts = size.args if size.op is Op.ADD else [size]
-            if not all(part.op is Op.NUMBER or (self.value(part) and self.is_count(part)) for part in parts):
+            counts = all(part.op is Op.NUMBER or (self.value(part) and self.is_count(part)) for part in parts)
+            if not counts or size.has(Op.SUM, Op.PRODUCT):
                 raise Rejected(f"the size {size!r} is not a count")
             self._sizes.add(size)
 

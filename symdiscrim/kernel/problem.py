@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..budget import Budget
-from ..terms import Context, Declaration, Kind, Op, Term, build, substitute, symbols, unfold
-from .calculus import elaborate
+from ..terms import Context, Declaration, Kind, Op, Term, build, symbols, unfold
+from .calculus import at_value, elaborate
 from .knowledge import Knowledge
 from .normal import Algebra
 from .statements import Ranges, against_zero, conditions, consequence, hypotheses, of_kind, plain, says_defined, within
@@ -111,4 +111,4 @@ class Problem:
         if value.shape != variable.shape or any(item.free_indices for item in assumed):
             raise Rejected("the point does not fit the variable")
         needs = [*assumed, *constraints, build.relation(Op.EQ, body, target)]
-        return [substitute(item, {variable: value}) for item in needs]
+        return [at_value(item, variable, value, self.context) for item in needs]

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..budget import Budget
-from ..terms import Context, Declaration, Kind, Op, Range, Term, build, correlated, symbols
+from ..terms import ONE, Context, Declaration, Kind, Op, Range, Term, build, correlated, symbols
 from .axioms import AXIOMS, eq, positive
 from .calculus import elaborate
 from .certificate import Reader, entry, typed
@@ -72,6 +72,9 @@ class Branch:
             self._require(statement, ranges)
         if kind is Kind.COUNT:
             self._require_whole(value)
+            # A proof takes n_g for a count at every g, in the family or not. So the kinds alone must make this one.
+            if ranges and not self.algebra.nonempty(ONE, value):
+                raise Rejected("a family of counts needs a count at every index")
         if kind is Kind.DIAGONAL and not (value.op is Op.SYMBOL and self.algebra.context.kind(value) is kind):
             raise Rejected("the matrix is not declared diagonal")
 

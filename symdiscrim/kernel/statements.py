@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from ..terms import ONE, Context, Kind, Op, Range, Term, build, fresh_index, remembered, rewrite, substitute, unfold
 from ..terms.build import connective, mul, relation, trace, transpose
+from .calculus import at_value
 from .signs import STATES
 from .words import Rejected
 
@@ -114,7 +115,7 @@ def conditions(
             case Op.SYMBOL, [_, _, *indices]:
                 parts = [(index, ranges) for index in indices]
             case Op.DERIVATIVE, [body, variable, at]:
-                parts = [(at, ranges), (substitute(body, {variable: at}), ranges)]
+                parts = [(at, ranges), (at_value(body, variable, at, context), ranges)]
             case Op.SUM | Op.PRODUCT, [index, low, high, body]:
                 other = fresh_index(index, {*taken, *term.free_indices, *[limits.value for limits in ranges]})
                 inner = (*ranges, Range(other, low, high))

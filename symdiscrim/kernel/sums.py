@@ -16,14 +16,21 @@ if TYPE_CHECKING:
 MAX_WRITTEN_OUT = 16
 
 
+def written_out(algebra: Algebra, low: Term, high: Term) -> list[Term] | None:
+    """The values in a range that is short enough to be taken term by term."""
+    first = algebra.value(low)
+    length = (algebra.value(high) - first).value
+    if length is None or length >= MAX_WRITTEN_OUT:
+        return None
+    return [algebra.field.term(first + constant(k)) for k in range(int(length) + 1)]
+
+
 def over_range(algebra: Algebra, term: Term) -> Form:
     index, low, high, body = term.args
     first, last = algebra.value(low), algebra.value(high)
     if not (algebra.is_whole(first) and algebra.is_whole(last)):
         raise Rejected("the limits of a range must be whole numbers")
-    length = (last - first).value
-    if length is not None and length < MAX_WRITTEN_OUT:
-        values = [algebra.field.term(first + constant(k)) for k in range(int(length) + 1)]
+    if (values := written_out(algebra, low, high)) is not None:
         parts = [algebra.normal(substitute(body, {index: value})) for value in values]
         if term.op is Op.SUM:
             return algebra.total(term.shape, parts)

@@ -9,7 +9,7 @@ from ..budget import Budget, OutOfBudget
 from ..exact import Evaluator, Matrix, TooLarge, Undefined, Unknown
 from ..exact.statements import holds
 from ..kernel.polynomials import Poly
-from ..kernel.words import Form, Word
+from ..kernel.words import Form, Rejected, Word
 from ..refute import Screen, moods
 from ..refute.sizes import Plan
 from ..terms import Context, Op, Term, build
@@ -144,7 +144,7 @@ def plausible(prover: Prover, form: Form) -> bool:
 
 def reaches(prover: Prover, point: Term) -> bool:
     """Whether the extremum is reached at this point, at the samples where that can be told."""
-    with suppress(ValueError):
+    with suppress(ValueError, Rejected):
         needs, told = prover.problem.at(point), False
         for sample in samples(prover)[:4]:
             with suppress(*_FAILURES):

@@ -13,7 +13,10 @@ from .tree import Op, Term
 
 
 class Correlated(NamedTuple):
-    """Two random vectors, at all values of their indices. `covariance` is Cov(x, y), if the assumption gives it."""
+    """Two random vectors, at all values of their indices. `covariance` is Cov(x, y), if the assumption gives it.
+
+    A vector that is paired with itself is summed over, and stands for the members of its family.
+    """
 
     x: Term
     y: Term
@@ -25,13 +28,15 @@ def correlated(context: Context) -> list[Correlated]:
     found = []
     for assumption in context.assumptions:
         statement = unfold(assumption)
-        if len(_random(statement, context)) < 2:
+        if not _random(statement, context):
             continue
         if stated := _stated(statement, context):
             found.append(Correlated(*stated, assumption))
             continue
-        for group in _groups(statement, context):
-            found += [Correlated(x, y, None, assumption) for x, y in combinations(group, 2)]
+        for part, group in _groups(statement, context):
+            bound = {item.args[0] for item in part.walk() if item.op in (Op.SUM, Op.PRODUCT)}
+            pairs = [*combinations(group, 2), *[(x, x) for x in group if x.free_indices & bound]]
+            found += [Correlated(x, y, None, assumption) for x, y in pairs]
     return found
 
 
@@ -40,13 +45,13 @@ def _random(term: Term, context: Context) -> list[Term]:
     return [item for item in symbols(term) if item.data in declared and context.kind(item) is Kind.RANDOM]
 
 
-def _groups(statement: Term, context: Context) -> Iterator[list[Term]]:
-    """The random vectors that share a covariance or a product in an expectation, and those outside all moments."""
+def _groups(statement: Term, context: Context) -> Iterator[tuple[Term, list[Term]]]:
+    """Each covariance and each product in an expectation, with its random vectors; then those outside all moments."""
     for item in statement.walk():
         if item.op is Op.COV:
-            yield _random(item, context)
+            yield item, _random(item, context)
         elif item.op is Op.EXPECT:
-            yield from (_random(part, context) for part in item.walk() if not _is_linear(part, context))
+            yield from ((part, _random(part, context)) for part in item.walk() if not _is_linear(part, context))
     outside, pending = [], [statement]
     while pending:
         item = pending.pop()
@@ -54,7 +59,7 @@ def _groups(statement: Term, context: Context) -> Iterator[list[Term]]:
             outside += _random(item, context)
         elif item.op not in (Op.COV, Op.EXPECT):
             pending += item.args
-    yield list(dict.fromkeys(outside))
+    yield statement, list(dict.fromkeys(outside))
 
 
 def _is_linear(term: Term, context: Context) -> bool:
