@@ -71,7 +71,7 @@ class Knowledge:
             self.zeros.add(self._zero_key(form))
 
     def states(self, form: Form) -> int:
-        states = Signs(self.algebra, self.table, self.bounds).of_form(form)
+        states = Signs(self.algebra, self.table, self.bounds, self.indices - self._doubtful).of_form(form)
         return states & NIL if self.is_zero(form) else states
 
     def is_zero(self, form: Form) -> bool:

@@ -43,13 +43,20 @@ def power(states: int, exponent: int) -> int:
 
 
 class Signs:
-    """What the declared kinds imply, with the entries of `table` and the `bounds` of indices."""
+    """What the declared kinds imply, with the entries of `table` and the `bounds` of indices.
+
+    The `sure` indices are known to have a value. If a factor in those alone can have no sign, the facts are absurd.
+    """
 
     def __init__(
-        self, algebra: Algebra, table: Mapping[Hashable, int], bounds: Mapping[Term, tuple[Term, Term]]
+        self,
+        algebra: Algebra,
+        table: Mapping[Hashable, int],
+        bounds: Mapping[Term, tuple[Term, Term]],
+        sure: frozenset[Term] = frozenset(),
     ) -> None:
         self.algebra, self.field = algebra, algebra.field
-        self.table, self.bounds = table, bounds
+        self.table, self.bounds, self.sure = table, bounds, sure
 
     def key(self, form: Form) -> tuple[Hashable, Callable[[int], int]]:
         """A key shared by the evident multiples of a non-zero form, and how states pass between the two."""
@@ -79,7 +86,7 @@ class Signs:
         states = POS if ratio.num.lead > 0 else NEG
         for factor, k in self.field.all_factors(ratio):
             own = power(self.of_factor(factor), k)
-            if not own and any(atom.free_indices for atom in self.field.atoms(factor)):
+            if not own and any(atom.free_indices - self.sure for atom in self.field.atoms(factor)):
                 own = REAL  # an empty range leaves this factor no sign, which says nothing of the others
             states = product(states, own)
         return states

@@ -118,3 +118,12 @@ def test_an_empty_range_excuses_no_division_by_what_is_free_of_its_index():
     branch, _, claim = start("c = c", r"assume G \le 1")
     with pytest.raises(Rejected, match="not known to be defined"):
         branch.known(claim(r"\sum_{g=2}^G \frac{g - 1}{(g - 1)(G - c)} = \frac{G - 1}{G - c}"))
+
+
+def test_facts_that_leave_a_factor_no_sign_at_a_generic_index_are_absurd():
+    branch, term, claim = start("c = c", r"assume a_g - 1 \ge 0")
+    branch.index(build.index("g"), ONE, term("G"))
+    inner = branch.suppose_not(claim(r"a_g \ne 0"))
+    assert not inner.knowledge.contradictory()
+    inner.known(claim(r"a_g - 1 \ge 0"))
+    assert inner.knowledge.contradictory()
