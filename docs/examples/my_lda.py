@@ -1,4 +1,4 @@
-"""A textbook LDA with one common mistake: its scores are centred on the plain mean of the class means."""
+"""A textbook LDA whose scores are not standard: they are centred on the plain mean of the class means."""
 
 import numpy as np
 import scipy.linalg

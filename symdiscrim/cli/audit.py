@@ -7,11 +7,15 @@ from contextlib import redirect_stdout
 from functools import reduce
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
+from typing import get_args
 
 from ..report.escape import terminal
-from ..testing.factory import Factory, FactoryError
+from ..testing.calls import FactoryError, Function
+from ..testing.conventions import Between, DefaultPriors, DivisorOption, Labels, Scaling
 from ..testing.laws import LAWS
 from ..testing.runner import DEFAULT_EXAMPLES, audit
+from ..testing.subject import Target
 from .output import UsageError
 
 
@@ -19,14 +23,36 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "factory",
         metavar="MODULE:FACTORY",
-        help="a function or class that takes the priors and returns an unfitted classifier; MODULE may be a .py file",
+        help="a class, a function from priors to an unfitted classifier, or plain functions, as in lda:fit,predict. "
+        "MODULE may be a .py file, and a file that holds one implementation needs no name after it",
     )
     parser.add_argument("--method", choices=["lda", "qda"], default="lda", help="what it implements (default: lda)")
     parser.add_argument(
         "--divisor",
-        choices=["unbiased", "n"],
+        choices=get_args(DivisorOption),
         default="unbiased",
-        help="of the covariance: n - G and n_g - 1 (the default), or n and n_g as in scikit-learn",
+        help="of the covariance: n - G and n_g - 1 (the default), n and n_g as in scikit-learn, or any usual one",
+    )
+    parser.add_argument(
+        "--scores",
+        choices=get_args(Scaling),
+        default="standard",
+        help="centred and of variance 1 within the classes (the default), or of any scale and centre",
+    )
+    parser.add_argument(
+        "--default-priors",
+        choices=get_args(DefaultPriors),
+        help="the priors where none are given (default: the class shares, or either for code that takes no priors)",
+    )
+    parser.add_argument(
+        "--between",
+        choices=get_args(Between),
+        help="the weights of the classes in B (default: the priors, or any of these for code that takes no priors)",
+    )
+    parser.add_argument(
+        "--labels",
+        choices=get_args(Labels),
+        help="the labels that it must take; signs are -1 and 1 (default: those that it takes, unless they are 1..G)",
     )
     parser.add_argument(
         "--extremes",
@@ -47,10 +73,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def _load(target: str) -> Factory:
-    module, _, name = target.rpartition(":")
-    if not module or not name:
-        raise UsageError(f"expected MODULE:FACTORY, such as my_lda:make, but got {target!r}")
+def _import(module: str) -> ModuleType:
     folder = Path.cwd()
     if module.endswith(".py"):
         if not Path(module).is_file():
@@ -58,16 +81,30 @@ def _load(target: str) -> Factory:
         folder, module = Path(module).resolve().parent, Path(module).stem
     sys.path.insert(0, str(folder))
     try:
-        loaded = import_module(module)
+        return import_module(module)
     except (Exception, SystemExit) as error:
         raise UsageError(f"cannot import {module}: {type(error).__name__}: {error}") from error
+
+
+def _member(module: ModuleType, name: str) -> Function:
     try:
-        factory: object = reduce(getattr, name.split("."), loaded)
+        member: object = reduce(getattr, name.split("."), module)
     except AttributeError:
-        raise UsageError(f"{module} ({getattr(loaded, '__file__', 'built in')}) has no {name}") from None
-    if not callable(factory):
-        raise UsageError(f"{target} is not callable: it must take the priors and return an unfitted classifier")
-    return factory
+        raise UsageError(f"{module.__name__} ({getattr(module, '__file__', 'built in')}) has no {name}") from None
+    if not callable(member):
+        raise UsageError(f"{module.__name__}:{name} is not callable: name a class or a function")
+    return member
+
+
+def _load(target: str) -> Target:
+    if target.endswith(".py"):
+        return _import(target)
+    path, _, names = target.rpartition(":")
+    if not path or not names:
+        raise UsageError(f"expected MODULE:FACTORY, such as my_lda:make, or a .py file, but got {target!r}")
+    module = _import(path)
+    members = [_member(module, name.strip()) for name in names.split(",")]
+    return members[0] if len(members) == 1 else members
 
 
 def run(args: argparse.Namespace) -> int:
@@ -78,7 +115,17 @@ def run(args: argparse.Namespace) -> int:
         with redirect_stdout(sys.stderr):
             make = _load(args.factory)
             report = audit(
-                make, args.method, args.divisor, args.extremes, examples=args.examples, seed=args.seed, laws=args.law
+                make,
+                args.method,
+                args.divisor,
+                args.extremes,
+                scores=args.scores,
+                default_priors=args.default_priors,
+                between=args.between,
+                labels=args.labels,
+                examples=args.examples,
+                seed=args.seed,
+                laws=args.law,
             )
     except FactoryError as error:
         raise UsageError(str(error)) from None

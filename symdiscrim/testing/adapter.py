@@ -32,6 +32,11 @@ class Classifier:
     def predict_log_proba(self, X: ArrayLike) -> np.ndarray:
         return self.model_.log_posterior(X)
 
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        """The log posteriors, or for two classes the log odds of the second."""
+        logs = self.model_.log_posterior(X)
+        return logs[:, 1] - logs[:, 0] if len(self.classes_) == 2 else logs
+
     def transform(self, X: ArrayLike) -> np.ndarray:
         if self.method == "qda":
             raise NotImplementedError("QDA has no discriminant scores")

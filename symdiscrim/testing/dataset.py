@@ -7,7 +7,6 @@ from typing import Literal
 import numpy as np
 
 Method = Literal["lda", "qda"]
-Divisor = Literal["unbiased", "n"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +36,12 @@ class Dataset:
         return self.counts / len(self.y)
 
     @property
+    def equal_shares(self) -> np.ndarray:
+        return np.full(len(self.classes), 1 / len(self.classes))
+
+    @property
     def weights(self) -> np.ndarray:
-        """The priors in force."""
+        """The priors, or else the class shares."""
         return self.shares if self.priors is None else self.priors
 
     def class_means(self, values: np.ndarray) -> np.ndarray:

@@ -8,7 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from .dataset import Dataset, Divisor, Method
+from .conventions import Conventions
+from .dataset import Dataset, Method
 
 EPSILON = float(np.finfo(float).eps)
 # A posterior found as 1 − p is this far out, however small it is.
@@ -18,6 +19,8 @@ SAFETY = 32
 # Within this many standard deviations, neither a density nor the exponential of a linear score leaves the doubles.
 NEAR = 25
 SMALLEST_GAP = 1e-4
+# Log odds below this count as a tie, which a classifier that gives only labels may break either way.
+_TIE = 1e-4
 
 
 class Hardship(StrEnum):
@@ -53,8 +56,9 @@ def _lengths(vectors: np.ndarray) -> np.ndarray:
 class Geometry:
     """The normal model of a data set. Lengths are Mahalanobis distances, in the metric of each class."""
 
-    def __init__(self, data: Dataset, method: Method, divisor: Divisor) -> None:
-        self.data, self.method, self.divisor = data, method, divisor
+    def __init__(self, data: Dataset, method: Method, conventions: Conventions) -> None:
+        self.data, self.method, self.conventions = data, method, conventions
+        self.priors, self.between_weights = conventions.priors(data), conventions.between_weights(data)
         # Powers of two rescale without rounding, and keep squares within range.
         self._unit = np.ldexp(1.0, np.frexp(np.abs(data.X).max(axis=0))[1])
         self._origin = data.X[0] / self._unit
@@ -62,12 +66,11 @@ class Geometry:
         self._means = data.class_means(rows)
         self._residuals = rows - self._means[data.codes]
         classes = len(data.classes)
-        lost = int(divisor == "unbiased")
         if method == "lda":
-            self.degrees = np.full(classes, len(rows) - lost * classes)
+            self.degrees = np.full(classes, len(rows) - conventions.lost_degrees(classes))
             metrics = [self._metric(self._residuals, self.degrees[0])] * classes
         else:
-            self.degrees = data.counts - lost
+            self.degrees = data.counts - conventions.lost_degrees(1)
             metrics = [self._metric(self._residuals[data.codes == g], self.degrees[g]) for g in range(classes)]
         self._whiteners, deviations, self._axes = map(np.array, zip(*metrics, strict=True))
         self.deviations = deviations * self._unit
@@ -108,12 +111,12 @@ class Geometry:
         differences = self._from_means(points)
         squares = (differences * differences).sum(axis=2)
         if self.method == "qda":
-            return normalised(np.log(self.data.weights) - self._log_volumes - squares / 2)
+            return normalised(np.log(self.priors) - self._log_volumes - squares / 2)
         # Linear scores about the nearest class are accurate both for far points and beside far classes.
         nearest = squares.argmin(axis=1)
         steps = -self._between_means[nearest]
         from_nearest = differences[np.arange(len(points)), nearest][:, None]
-        return normalised(np.log(self.data.weights) + (steps * (from_nearest - steps / 2)).sum(axis=2))
+        return normalised(np.log(self.priors) + (steps * (from_nearest - steps / 2)).sum(axis=2))
 
     @cached_property
     def precision(self) -> float:
@@ -130,7 +133,9 @@ class Geometry:
 
     def log_tolerance(self, points: np.ndarray) -> np.ndarray:
         """How far each log posterior may be from the truth."""
-        truth = self.log_posterior(points)
+        return self._log_tolerance(points, self.log_posterior(points))
+
+    def _log_tolerance(self, points: np.ndarray, truth: np.ndarray) -> np.ndarray:
         best = truth.argmax(axis=1)
         distances = 1 + _lengths(self._from_means(points))
         to_best = distances[np.arange(len(points)), best][:, None]
@@ -138,7 +143,7 @@ class Geometry:
             sensitivity = (1 + _lengths(self._between_means)[best]) * (distances + to_best)
         else:
             sensitivity = distances**2 + to_best**2 + np.abs(self._log_volumes)
-        error = self.precision * (sensitivity - np.log(self.data.weights))
+        error = self.precision * (sensitivity - np.log(self.priors))
         return error + log_sum_exp(truth + error)
 
     def tolerance(self, points: np.ndarray, answers: np.ndarray | float = 0) -> np.ndarray:
@@ -146,13 +151,21 @@ class Geometry:
 
         A wrong classifier's `answers` may be far larger than the truth, and their rounding breaks no further law.
         """
-        truth, error = self.log_posterior(points), self.log_tolerance(points)
+        truth = self.log_posterior(points)
+        error = self._log_tolerance(points, truth)
         own = np.clip(answers, 0, 1) * np.minimum(error, 1e-6)
         return np.maximum(np.exp(np.minimum(truth + error, 1)) - np.exp(truth), own) + COMPLEMENT_ERROR
 
+    def clear_choices(self, points: np.ndarray) -> np.ndarray:
+        """The class of the Bayes rule at each point, or -1 where the two best classes are too close to call."""
+        truth = self.log_posterior(points)
+        best, error = truth.argmax(axis=1), self._log_tolerance(points, truth)
+        rivals = ~(truth + error + _TIE < (truth - error).max(axis=1, keepdims=True))
+        return np.where(rivals.sum(axis=1) == 1, best, -1)
+
     def whitened(self, points: np.ndarray) -> np.ndarray:
-        """Coordinates in which the pooled covariance is I, and the prior-weighted mean is 0."""
-        return (self._local(points) - self.data.weights @ self._means) @ self._whiteners[0]
+        """Coordinates in which the pooled covariance is I, and the weighted mean of the class means is 0."""
+        return (self._local(points) - self.between_weights @ self._means) @ self._whiteners[0]
 
     @cached_property
     def whitened_residuals(self) -> np.ndarray:
@@ -161,7 +174,7 @@ class Geometry:
     @cached_property
     def between_root(self) -> np.ndarray:
         """M, for which MᵀM is W⁻¹B in whitened coordinates."""
-        weights = self.data.weights
+        weights = self.between_weights
         centred = (self._means - weights @ self._means) @ self._whiteners[0]
         return np.sqrt(weights * len(self.data.y) / self.degrees[0])[:, None] * centred
 
@@ -191,7 +204,7 @@ class Geometry:
             Hardship.FAR_CLASS: far_class,
             Hardship.FAR_POINTS: not self.is_near(self.data.points).all(),
             Hardship.SINGLETON: self.data.counts.min() == 1,
-            Hardship.RARE_CLASS: self.data.weights.min() < 1e-3,
+            Hardship.RARE_CLASS: self.priors.min() < 1e-3,
             Hardship.TIES: self.method == "lda" and not far_class and self.gap < SMALLEST_GAP,
         }
         return frozenset(hardship for hardship, present in found.items() if present)

@@ -1,127 +1,119 @@
 """Run the laws on a classifier."""
 
 from collections.abc import Iterable
+from dataclasses import asdict, replace
 from typing import get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .cases import cases
-from .causes import Diagnosis
-from .construct import EXTREMES
-from .dataset import Dataset, Divisor, Method
-from .factory import Factory, require_callable, takes_priors
-from .geometry import Geometry, SingularError
+from .cases import Cases
+from .conventions import Between, Conventions, DefaultPriors, DivisorOption, Labels, Options, Scaling, require
+from .dataset import Dataset, Method
+from .examination import Examination, examine
+from .explanation import Explainer
 from .laws import LAWS, Law, violation_of
-from .report import Failure, Outcome, Report
-from .shrink import shrink
-from .trial import NotApplicable, Trial, Violation, quietly
+from .report import Failure, Outcome, Report, findings_of
+from .search import Breach, Search
+from .subject import Target
+from .trial import Trial
+from .violations import NotApplicable, quietly
 
 DEFAULT_EXAMPLES = 150
-# A difference that anyone can see at a glance. Once one is found, no larger one is sought.
-_CLEAR = 0.1
+# A convention is known before any law runs, so a few data sets suffice to show which laws it breaks.
+_EXAMPLES_FOR_A_CONVENTION = 20
+# Attempts to shrink each failure, and further ones for the failure that stands for a finding.
+_BRIEF_SHRINKING, _FULL_SHRINKING = 60, 400
 
 
-def _require(name: str, value: object, options: Iterable[str]) -> None:
-    if value not in list(options):
-        raise ValueError(f"{name} must be one of {', '.join(options)}; got {value!r}")
+def _examine(make: Target, method: Method, options: Options) -> Examination:
+    if callable(method):
+        raise TypeError("plain functions go in one tuple, as in audit((fit, predict))")
+    require("method", method, get_args(Method))
+    return examine(make, method, options)
 
 
-def _require_model(make: Factory, method: Method, divisor: Divisor) -> None:
-    require_callable(make)
-    _require("method", method, get_args(Method))
-    _require("divisor", divisor, get_args(Divisor))
+def _search(
+    examination: Examination, conventions: Conventions, laws: list[Law], extremes: bool, examples: int, seed: int
+) -> list[Search]:
+    searches = [Search(law) for law in laws]
+    for extreme, trial in Cases(examination.subject, examination.method, conventions).trials(extremes, examples, seed):
+        for search in searches:
+            search.run(trial, extreme)
+    return searches
 
 
-class _Search:
-    """Runs one law on trial after trial, and keeps the clearest violation."""
-
-    def __init__(self, law: Law) -> None:
-        self.law, self.examples, self.reason = law, 0, ""
-        self.broken_by: dict[str | None, None] = {}
-        self.clearest: tuple[Violation, Trial] | None = None
-
-    def run(self, trial: Trial, extreme: str | None) -> None:
-        clarity = min(self.clearest[0].size, _CLEAR) if self.clearest else -1
-        if (extreme and None in self.broken_by) or (extreme in self.broken_by and clarity == _CLEAR):
-            return
-        try:
-            violation = violation_of(self.law, trial)
-        except NotApplicable as reason:
-            self.reason = self.reason or str(reason)
-            return
-        self.examples += 1
-        if violation:
-            self.broken_by[extreme] = None
-            if min(violation.size, _CLEAR) > clarity:
-                self.clearest = (violation, trial)
-
-    def outcome(self, diagnosis: Diagnosis) -> Outcome:
-        if self.clearest is None:
-            return Outcome(self.law, self.examples, reason=self.reason)
-        violation, truth = _minimal(self.law, *self.clearest)
-        cause = diagnosis.cause(self.law, violation, truth.hardships)
-        extremes = tuple(name for name in EXTREMES if name in self.broken_by)
-        return Outcome(
-            self.law, self.examples, Failure(self.law, violation, truth, cause, self.clearest[1].make, extremes)
-        )
+def _outcome(search: Search, explainer: Explainer) -> Outcome:
+    if search.clearest is None:
+        return Outcome(search.law, search.examples, reason=search.reason)
+    # Shrinking tells which of several hardships is to blame.
+    small = search.clearest.shrunk(_BRIEF_SHRINKING)
+    cause = explainer.fault(search.law, small.violation, search.clearest.trial, small.trial.truth.hardships)
+    return Outcome(search.law, search.examples, Failure(small, cause, search.extremes))
 
 
-def _minimal(law: Law, violation: Violation, trial: Trial) -> tuple[Violation, Geometry]:
-    """Shrink the data, but keep the failure clear and of the same kind, and add no new extreme."""
-    found = (violation, trial.truth)
-    least_size = min(violation.size, _CLEAR) / 10
-
-    def fails(data: Dataset) -> bool:
-        nonlocal found
-        try:
-            smaller = trial.on(data)
-            again = violation_of(law, smaller) if smaller.truth.hardships <= found[1].hardships else None
-        except NotApplicable:
-            return False
-        if again is None or type(again) is not type(violation) or again.size < least_size:
-            return False
-        found = (again, smaller.truth)
-        return True
-
-    shrink(trial.data, fails)
-    return found
+def _outcomes(
+    examination: Examination, laws: list[Law], extremes: bool, examples: int, seed: int
+) -> dict[str, Outcome]:
+    """The laws run under the classifier's own conventions, and those that hold then run under each one demanded."""
+    explainer = Explainer(examination)
+    searches = _search(examination, examination.followed, laws, extremes, examples, seed)
+    outcomes = {search.law.name: _outcome(search, explainer) for search in searches}
+    holding = [search.law for search in searches if not search.broken_when_well_scaled]
+    for option in examination.differences:
+        cause, setting = explainer.convention(option)
+        few = min(examples, _EXAMPLES_FOR_A_CONVENTION)
+        for search in _search(examination, examination.demanding(option), holding, False, few, seed):
+            if search.clearest:
+                failure = Failure(search.clearest.shrunk(_BRIEF_SHRINKING), cause, setting=setting)
+                outcomes[search.law.name] = Outcome(search.law, search.examples, failure)
+                holding.remove(search.law)
+            elif search.examples and outcomes[search.law.name].status == "skipped":
+                outcomes[search.law.name] = Outcome(search.law, search.examples)
+    for finding in findings_of(outcomes.values()):
+        failure, name = finding.failure, finding.failure.law.name
+        smallest = replace(failure, breach=failure.breach.shrunk(_FULL_SHRINKING))
+        outcomes[name] = replace(outcomes[name], failure=smallest)
+    return outcomes
 
 
 def audit(
-    make: Factory,
+    make: Target,
     method: Method = "lda",
-    divisor: Divisor = "unbiased",
+    divisor: DivisorOption = "unbiased",
     extremes: bool = True,
     *,
+    scores: Scaling = "standard",
+    default_priors: DefaultPriors | None = None,
+    between: Between | None = None,
+    labels: Labels | None = None,
     examples: int = DEFAULT_EXAMPLES,
     seed: int = 0,
     laws: Iterable[str] | None = None,
 ) -> Report:
-    """Test a classifier against the laws of discriminant analysis.
+    """Test an implementation against every law of discriminant analysis that fits what it can do.
 
-    `make(priors)` returns an unfitted classifier with `fit`, `predict` and `predict_proba`. The priors are None, or
-    an array in the order of the sorted labels. `divisor` is "unbiased" for n − G and n_g − 1, or "n" for n and n_g.
-    The laws run on `examples` well-scaled data sets, and with `extremes` on as many extreme ones. The same `seed`
-    gives the same report. `laws` picks some by name. A class with no parameter called `priors` is tested without any.
+    `make` is a class, a function from priors to an unfitted classifier, a tuple of functions such as `(fit, predict)`,
+    or a module. A class is given priors only by a parameter called `priors`.
+
+    `divisor` is "unbiased" for n − G and n_g − 1, "n" for n and n_g, or "any". With `scores="any"`, scores may have
+    any scale and centre. `default_priors`, `between` and `labels` state further conventions; a report names the one
+    that a classifier needs. The laws run on `examples` well-scaled data sets, and with `extremes` on as many extreme
+    ones. The same `seed` gives the same report. `laws` picks some by name.
     """
-    _require_model(make, method, divisor)
+    options = Options(divisor, scores, default_priors, between, labels)
     if examples < 1:
         raise ValueError(f"examples must be at least 1; got {examples}")
-    names = list(LAWS if laws is None else [laws] if isinstance(laws, str) else laws)
+    names = list(LAWS if laws is None else [laws] if isinstance(laws, str) else dict.fromkeys(laws))
     for name in names:
-        _require("a law", name, LAWS)
-    searches = [_Search(LAWS[name]) for name in names if extremes or not LAWS[name].extreme]
+        require("a law", name, LAWS)
+    chosen = [LAWS[name] for name in names if extremes or not LAWS[name].extreme]
     outcomes = {name: Outcome(LAWS[name], reason="extremes are off") for name in names}
     with quietly():
-        for extreme, truth in cases(method, divisor, extremes, examples, seed, takes_priors(make)):
-            trial = Trial(make, truth)
-            for search in searches:
-                search.run(trial, extreme)
-        diagnosis = Diagnosis(make, method, divisor)
-        outcomes |= {search.law.name: search.outcome(diagnosis) for search in searches}
-    settings = {"method": method, "divisor": divisor, "extremes": extremes, "examples": examples, "seed": seed}
-    return Report(outcomes, settings)
+        examination = _examine(make, method, options)
+        outcomes |= _outcomes(examination, chosen, extremes, examples, seed)
+    settings = {"method": method, **asdict(options), "extremes": extremes, "examples": examples, "seed": seed}
+    return Report(outcomes, settings, examination.describe())
 
 
 def _dataset(X: ArrayLike, y: ArrayLike, priors: ArrayLike | None, points: ArrayLike | None) -> Dataset:
@@ -140,31 +132,59 @@ def _dataset(X: ArrayLike, y: ArrayLike, priors: ArrayLike | None, points: Array
     return data
 
 
+def _breach(examination: Examination, conventions: Conventions, law: Law, data: Dataset) -> Breach | None:
+    trial = Trial.of(examination.subject, data, examination.method, conventions)
+    violation = violation_of(law, trial)
+    return None if violation is None else Breach(law, violation, trial)
+
+
+def _explained(examination: Examination, breach: Breach, data: Dataset) -> Failure:
+    """A convention is to blame if the law holds under the classifier's own, and breaks under that one."""
+    explainer, law = Explainer(examination), breach.law
+
+    def breaks(conventions: Conventions) -> bool:
+        try:
+            return _breach(examination, conventions, law, data) is not None
+        except NotApplicable:
+            return False
+
+    for option in examination.differences:
+        if breaks(examination.demanding(option)) and not breaks(examination.followed):
+            cause, setting = explainer.convention(option)
+            return Failure(breach, cause, setting=setting)
+    return Failure(breach, explainer.fault(law, breach.violation, breach.trial, breach.trial.truth.hardships))
+
+
 def check_law(
     name: str,
-    make: Factory,
+    make: Target,
     X: ArrayLike,
     y: ArrayLike,
     priors: ArrayLike | None = None,
     points: ArrayLike | None = None,
     method: Method = "lda",
-    divisor: Divisor = "unbiased",
+    divisor: DivisorOption = "unbiased",
+    *,
+    scores: Scaling = "standard",
+    default_priors: DefaultPriors | None = None,
+    between: Between | None = None,
+    labels: Labels | None = None,
 ) -> bool:
-    """Test one law on one data set, at `points` or else at the training rows.
+    """Test one law on one data set, at `points` or else at the training rows. The options are those of `audit`.
 
     Raises AssertionError if the law is broken. Returns True if it holds, and False if it does not apply.
     """
     __tracebackhide__ = True
-    _require_model(make, method, divisor)
-    _require("a law", name, LAWS)
+    options = Options(divisor, scores, default_priors, between, labels)
+    require("a law", name, LAWS)
     law, data = LAWS[name], _dataset(X, y, priors, points)
     with quietly():
+        examination = _examine(make, method, options)
         try:
-            truth = Geometry(data, method, divisor)
-            violation = violation_of(law, Trial(make, truth))
-        except (NotApplicable, SingularError):
+            breach = _breach(examination, examination.demanded, law, data)
+        except NotApplicable:
             return False
-        if violation is None:
+        if breach is None:
             return True
-        cause = Diagnosis(make, method, divisor).cause(law, violation, truth.hardships)
-    raise AssertionError(str(Failure(law, violation, truth, cause, make))) from violation.__cause__
+        failure = _explained(examination, breach, data)
+    raise AssertionError(str(failure)) from breach.violation.__cause__

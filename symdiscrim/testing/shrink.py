@@ -10,9 +10,6 @@ from .dataset import Dataset
 
 Move = Callable[[Dataset], Iterator[Dataset]]
 
-# Counted, not timed, so that a seed always gives the same example.
-_MOST_ATTEMPTS = 400
-
 
 def _fewer_points(data: Dataset) -> Iterator[Dataset]:
     if len(data.points) > 1:
@@ -116,8 +113,11 @@ _MOVES: tuple[Move, ...] = (
 )
 
 
-def shrink(data: Dataset, fails: Callable[[Dataset], bool]) -> Dataset:
-    """Apply each move for as long as the failure survives it, and go round again until none helps."""
+def shrink(data: Dataset, fails: Callable[[Dataset], bool], most_attempts: int) -> Dataset:
+    """Apply each move for as long as the failure survives it, and go round again until none helps.
+
+    Attempts are counted, not timed, so that a seed always gives the same example.
+    """
     attempts = 0
     while True:
         before = data
@@ -125,7 +125,7 @@ def shrink(data: Dataset, fails: Callable[[Dataset], bool]) -> Dataset:
             candidates = move(data)
             while (candidate := next(candidates, None)) is not None:
                 attempts += 1
-                if attempts > _MOST_ATTEMPTS:
+                if attempts > most_attempts:
                     return data
                 if fails(candidate):
                     data, candidates = candidate, move(candidate)

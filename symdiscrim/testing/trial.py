@@ -1,166 +1,81 @@
-"""One classifier on one data set: the only place that calls the code under test."""
+"""One classifier on one data set."""
 
-import warnings
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from .dataset import Dataset
-from .factory import Factory, takes_priors, with_priors
-from .geometry import Geometry, SingularError
+from .boundaries import beside_boundaries
+from .conventions import Conventions
+from .dataset import Dataset, Method
+from .fitted import Fitted
+from .geometry import SMALLEST_GAP, Geometry, SingularError
+from .subject import Output, Subject
+from .violations import NotApplicable, Violation
 
 
-class Violation(AssertionError):
-    """A law is broken. `subject` says which quantity was looked at."""
+@dataclass(frozen=True)
+class Reading:
+    """An output at some points, in a form that every correct fit gives alike, and the error allowed in each entry."""
 
-    def __init__(self, subject: str, actual: object, expected: object, tolerance: float | None = None) -> None:
-        super().__init__(subject)
-        self.subject, self.actual, self.expected, self.tolerance = subject, actual, expected, tolerance
+    name: str
+    values: np.ndarray
+    tolerance: np.ndarray
 
-    @property
-    def size(self) -> float:
-        """The largest difference between actual and expected; infinite if that is not a number."""
-        if self.tolerance is None:
-            return np.inf
-        return float(np.nan_to_num(np.abs(np.asarray(self.actual) - np.asarray(self.expected)).max(), nan=np.inf))
+    def rows(self, rows: list[int]) -> "Reading":
+        return Reading(self.name, self.values[rows], self.tolerance[rows])
 
-
-class Crash(Violation):
-    """The classifier raised an exception, or called `sys.exit`."""
-
-
-class NotApplicable(Exception):
-    """The law says nothing about this classifier, or about this data."""
-
-
-@contextmanager
-def quietly() -> Iterator[None]:
-    """Overflow is expected at the extremes, and only results are judged."""
-    with warnings.catch_warnings(), np.errstate(all="ignore"):
-        warnings.simplefilter("ignore")
-        yield
-
-
-class Fitted:
-    """A fitted classifier, whose answers are checked for shape and put in the order of the sorted labels."""
-
-    def __init__(self, make: Factory, data: Dataset) -> None:
-        self.changed_inputs: list[tuple[str, np.ndarray, np.ndarray]] = []
-        priors = None if data.priors is None else data.priors.copy()
-        if priors is not None and not takes_priors(make):
-            raise NotApplicable("the classifier takes no priors")
-        self.model = self._guarded("make", with_priors(make, priors))
-        self.fit(data)
-        if priors is not None and data.priors is not None:
-            self._compare("fit", priors, data.priors)
-
-    def fit(self, data: Dataset) -> None:
-        self.classes = data.classes.tolist()
-        result = self._call("fit", data.X, data.y)
-        if hasattr(result, "predict_proba"):
-            self.model = result
-
-    @staticmethod
-    def _guarded(name: str, function: Callable[..., Any], *arguments: object) -> Any:
-        try:
-            return function(*arguments)
-        except NotImplementedError:
-            raise NotApplicable(f"{name} is not implemented") from None
-        except (Exception, SystemExit) as error:
-            raise Crash(f"the call of {name}", f"{type(error).__name__}: {error}", "no exception") from error
-
-    def _compare(self, name: str, passed: np.ndarray, original: np.ndarray) -> None:
-        if not np.array_equal(passed, original):
-            self.changed_inputs.append((name, passed, original))
-
-    def _call(self, name: str, *arrays: np.ndarray) -> Any:
-        copies = [array.copy() for array in arrays]
-        result = self._guarded(name, lambda: getattr(self.model, name)(*copies))
-        for passed, original in zip(copies, arrays, strict=True):
-            self._compare(name, passed, original)
-        return result
-
-    def has(self, name: str) -> bool:
-        return self._guarded(name, getattr, self.model, name, None) is not None
-
-    def _table(self, name: str, points: np.ndarray) -> np.ndarray:
-        result = self._call(name, points)
-        try:
-            table = np.real_if_close(np.array(result)).astype(float, casting="same_kind")
-        except (TypeError, ValueError):
-            raise Violation(f"the result of {name}", repr(result)[:200], "an array of real numbers") from None
-        if table.ndim == 1:
-            table = table[None] if len(points) == 1 else table[:, None]
-        if table.ndim != 2 or len(table) != len(points):
-            raise Violation(f"the shape of {name}'s result", str(np.shape(result)), f"{len(points)} rows")
-        return table
-
-    def _optional(self, name: str) -> str:
-        if not self.has(name):
-            raise NotApplicable(f"the classifier has no {name}")
-        return name
-
-    def _by_class(self, name: str, points: np.ndarray) -> np.ndarray:
-        table = self._table(name, points)
-        if table.shape[1] != len(self.classes):
-            raise Violation(f"the number of columns from {name}", table.shape[1], len(self.classes))
-        own = np.ravel(self.model.classes_).tolist() if self.has("classes_") else self.classes
-        if len(own) != len(self.classes) or any(label not in own for label in self.classes):
-            raise Violation("classes_", own, self.classes)
-        return table[:, [own.index(label) for label in self.classes]]
-
-    def posterior(self, points: np.ndarray) -> np.ndarray:
-        return self._by_class("predict_proba", points)
-
-    def log_posterior(self, points: np.ndarray) -> np.ndarray:
-        return self._by_class(self._optional("predict_log_proba"), points)
-
-    def scores(self, points: np.ndarray) -> np.ndarray:
-        return self._table(self._optional("transform"), points)
-
-    def explained_shares(self) -> np.ndarray:
-        return np.ravel(np.real(getattr(self.model, self._optional("explained_variance_ratio_"))))
-
-    def predict(self, points: np.ndarray) -> np.ndarray:
-        """The position of each predicted label among the sorted labels."""
-        labels = np.ravel(self._call("predict", points)).tolist()
-        if len(labels) != len(points):
-            raise Violation("the number of labels from predict", len(labels), len(points))
-        for label in labels:
-            if label not in self.classes:
-                raise Violation("a label from predict", repr(label), f"one of {self.classes}")
-        return np.array([self.classes.index(label) for label in labels])
+    def columns(self, columns: np.ndarray | slice) -> "Reading":
+        return Reading(self.name, self.values[:, columns], self.tolerance[:, columns])
 
 
 class Trial:
     """Holds the fit and the answers that several laws share."""
 
-    def __init__(self, make: Factory, truth: Geometry) -> None:
-        self.make, self.truth, self.data = make, truth, truth.data
+    def __init__(self, subject: Subject, truth: Geometry) -> None:
+        self.subject, self.truth, self.data = subject, truth, truth.data
+        self._values: dict[Output, np.ndarray | Violation] = {}
+
+    @classmethod
+    def of(cls, subject: Subject, data: Dataset, method: Method, conventions: Conventions) -> "Trial":
+        """The trial on data whose labels are made ones that the classifier takes. Raises `NotApplicable`."""
+        if data.priors is not None and not subject.takes_priors:
+            raise NotApplicable("the classifier takes no priors")
+        if len(data.classes) > 2 and (subject.two_classes_only or conventions.labels == "signs"):
+            raise NotApplicable("the classifier takes two classes only")
+        if data.X.shape[1] == 1 and not subject.takes_one_variable:
+            raise NotApplicable("the classifier needs two variables")
+        try:
+            return cls(subject, Geometry(conventions.relabelled(data), method, conventions))
+        except SingularError:
+            raise NotApplicable("the data is singular") from None
 
     @cached_property
     def fitted(self) -> Fitted:
-        return Fitted(self.make, self.data)
+        return Fitted(self.subject, self.data)
 
-    @cached_property
-    def posterior(self) -> np.ndarray:
-        posterior = self.fitted.posterior(self.data.points)
-        for point, row in zip(self.data.points, posterior, strict=True):
-            if not np.isfinite(row).all():
-                raise Violation(f"predict_proba at {point.tolist()}", row, "finite numbers")
-        return posterior
+    def values(self, output: Output) -> np.ndarray:
+        """The output at the points of the data."""
+        if output not in self._values:
+            try:
+                self._values[output] = self.fitted.values(output, self.data.points)
+            except Violation as violation:
+                self._values[output] = violation
+        found = self._values[output]
+        if isinstance(found, Violation):
+            raise found
+        return found
 
-    @cached_property
-    def answers(self) -> bool:
-        """Whether the classifier fits this data and gives posteriors at all."""
+    def answers(self, output: Output | None = None) -> bool:
+        """Whether the classifier fits this data and gives the output, or else its main one, at all."""
         try:
-            return self.posterior is not None
-        except Violation:
+            return self.values(output or self.subject.main_output) is not None
+        except (Violation, NotApplicable):
             return False
+
+    @property
+    def posterior(self) -> np.ndarray:
+        return self.values(Output.POSTERIORS)
 
     @cached_property
     def tolerance(self) -> np.ndarray:
@@ -168,17 +83,54 @@ class Trial:
 
     @cached_property
     def training_scores(self) -> np.ndarray:
-        return self.fitted.scores(self.data.X)
+        """The scores of the training rows, less any beyond the min(G - 1, p) that can mean something."""
+        return self.fitted.values(Output.SCORES, self.data.X)
+
+    @cached_property
+    def test_points(self) -> np.ndarray:
+        """The points, the training rows, and points either side of the true boundaries."""
+        return np.vstack([self.data.points, self.data.X, beside_boundaries(self.truth, (1e-2, 1e-3, 1e-6))])
+
+    @cached_property
+    def clear_points(self) -> tuple[np.ndarray, np.ndarray]:
+        """Those of the test points that are away from ties, and the class of the Bayes rule at each."""
+        best = self.truth.clear_choices(self.test_points)
+        return self.test_points[best >= 0], best[best >= 0]
+
+    def comparable(self, points: np.ndarray | None = None) -> np.ndarray:
+        """The main output at some points, or else at those of the data. Scores lose their scale, sign and centre."""
+        output = self.subject.main_output
+        values = self.values(output) if points is None else self.fitted.values(output, points)
+        if output is not Output.SCORES:
+            return values
+        training = self.training_scores
+        if self.truth.gap < SMALLEST_GAP:
+            raise NotApplicable("tied eigenvalues leave the scores undetermined")
+        if training.shape[1] != values.shape[1]:
+            raise Violation("the number of scores at the points", values.shape[1], training.shape[1])
+        means = self.data.class_means(training)
+        return np.abs(values - self.truth.between_weights @ means) / (training - means[self.data.codes]).std(axis=0)
+
+    def read(self, points: np.ndarray | None = None) -> Reading:
+        output, truth, values = self.subject.main_output, self.truth, self.comparable(points)
+        name = self.subject.outputs[output].name
+        if output is Output.POSTERIORS:
+            return Reading(name, values, self.tolerance if points is None else truth.tolerance(points, values))
+        points = self.data.points if points is None else points
+        if output is Output.SCORES:
+            name = f"the size of the standardised scores from {name}"
+            reach = 1 + np.linalg.norm(truth.whitened(points), axis=1) + np.abs(truth.whitened(truth.means)).max()
+            tolerance = 2 * truth.precision / truth.gap * reach
+        else:
+            name, tolerance = f"the class from {name} (marked 1)", np.where(truth.clear_choices(points) < 0, np.inf, 0)
+        return Reading(name, values, np.broadcast_to(tolerance[:, None], values.shape))
 
     def on(self, data: Dataset) -> "Trial":
         """The same classifier on related data, which must be well scaled if this data is."""
-        try:
-            truth = Geometry(data, self.truth.method, self.truth.divisor)
-        except SingularError:
-            raise NotApplicable("the changed data is singular") from None
-        if truth.hardships and not self.truth.hardships:
+        other = Trial.of(self.subject, data, self.truth.method, self.truth.conventions)
+        if other.truth.hardships and not self.truth.hardships:
             raise NotApplicable("the changed data is not well scaled")
-        return Trial(self.make, truth)
+        return other
 
     def with_priors(self, priors: np.ndarray | None) -> "Trial":
         return self.on(replace(self.data, priors=priors))

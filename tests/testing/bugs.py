@@ -119,6 +119,10 @@ def transposed_cholesky(self, S, differences):
     return (np.linalg.solve(np.linalg.cholesky(S).T, differences.T) ** 2).sum(axis=0)
 
 
+def euclidean(self, X):
+    return ((X[:, None] - self.means) ** 2).sum(axis=2)
+
+
 def last_chunk_dropped(self, X):
     posterior = Plain.predict_proba(self, X)
     if len(X) > 256:
@@ -169,6 +173,14 @@ BUGS = {
     "predict gives positions": lda("accepts_valid_data", predict=lambda m, X: m.decide(X).argmax(axis=1)),
     "predict ignores priors": lda(
         "class_is_largest_posterior", predict=lambda m, X: m.labels[m.log_densities(X).argmax(axis=1)]
+    ),
+    "predict takes the nearest mean": lda(
+        "bayes_rule",
+        "Euclidean",
+        predict=lambda m, X: m.labels[(np.log(m.priors) - euclidean(m, X) / 2).argmax(axis=1)],
+    ),
+    "decisions without intercepts": lda(
+        "decisions_follow_bayes_rule", "no intercept", decision_function=lambda m, X: X @ m.solve(m.S, m.means.T)
     ),
     "predict rounds first": lda(
         "class_is_largest_posterior", predict=lambda m, X: m.labels[m.predict_proba(X).round(3).argmax(axis=1)]
@@ -229,5 +241,8 @@ EXTREME_BUGS = {
         "log_posteriors_in_tails", "already rounded", predict_log_proba=lambda m, X: np.log(m.predict_proba(X))
     ),
     "priors not validated": lda("refuses_negative_priors", "not validated"),
+    "covariance squeezed": lda(
+        "accepts_smallest_shapes", "length 1", find_covariance=lambda m: right_covariance(m).squeeze()
+    ),
     "no centring": lda("origin", "cancel"),
 }

@@ -83,7 +83,6 @@ def test_a_wrong_model_breaks_no_law_that_it_keeps():
     ("make", "words"),
     [
         (lambda priors: None, "no attribute 'fit'"),
-        (lambda: Plain(), "the call of make"),
         (variant(Plain, fit=lambda self, X, y: 1 / 0), "ZeroDivisionError"),
         (variant(Plain, predict_proba=lambda self, X: None), "real numbers"),
         (variant(Plain, predict_proba=lambda self, X: np.ones((len(X), 1))), "number of columns"),

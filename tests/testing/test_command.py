@@ -36,6 +36,22 @@ def test_json_stays_clean_when_the_classifier_prints(tmp_path, capsys, target):
     assert "scores_centred" in report["skipped"]
 
 
+@pytest.mark.parametrize("target", ["plain_pair.py", "plain_pair.py:train,project", "plain_pair:train,project"])
+def test_plain_functions_are_found_or_named(tmp_path, capsys, target):
+    (tmp_path / "plain_pair.py").write_text(
+        "from tests.testing.shapes import find_axes\n"
+        "def train(X, y, k):\n    return find_axes(X, y, k)\n"
+        "def project(model, X):\n    return X @ model['axes']\n"
+    )
+    arguments = ["audit", target, "--no-extremes", "--examples", "3", "--json"]
+    assert main(arguments) == 1
+    report = json.loads(capsys.readouterr().out)
+    assert [finding["option"] for finding in report["findings"]] == ['scores="any"']
+    with pytest.raises(AssertionError, match="scores_centred"):
+        exec(next(law["example"] for law in report["laws"] if law["name"] == "scores_centred"), {})
+    assert main([*arguments, "--scores", "any"]) == 0
+
+
 def test_an_exception_cannot_send_control_codes_to_the_terminal(tmp_path, capsys):
     (tmp_path / "coloured.py").write_text("def make(priors):\n    raise ValueError('\\x1b[2J')\n")
     assert main(["audit", "coloured:make", "--examples", "1"]) == 1

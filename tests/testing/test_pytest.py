@@ -38,7 +38,21 @@ def test_the_decorator_makes_a_test_of_each_law(tmp_path):
     output = run_pytest(tmp_path)
     assert "FAILED test_mine.py::test_lda[scores_centred]" in output
     assert "not centred at all" in output
-    assert "1 failed, 28 passed, 3 skipped" in output
+    assert "1 failed, 29 passed, 5 skipped" in output
+
+
+def test_the_decorator_takes_any_shape_and_explains_a_fault_once(tmp_path):
+    (tmp_path / "test_mine.py").write_text(
+        "from symdiscrim.testing import for_every_law\n"
+        "from tests.testing.shapes import SHAPES, Projection\n"
+        "laws = for_every_law(extremes=False, examples=8, scores='any')\n"
+        "test_right = laws(Projection)\n"
+        "test_wrong = laws(SHAPES['functions that share a dict'].with_fault('overall mean is not subtracted'))\n"
+    )
+    output = run_pytest(tmp_path, "-rf")
+    assert "test_wrong[eigen_equation]" in output
+    assert "test_right" not in output
+    assert output.partition("short test summary")[0].count("likely cause") == 1
 
 
 def test_each_formula_of_a_document_is_a_test(tmp_path):

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..dataset import Method
-from ..trial import Trial, Violation
+from ..subject import Output
+from ..trial import Reading, Trial
+from ..violations import Violation
 
 Check = Callable[[Trial], None]
 
@@ -21,16 +23,19 @@ class Law:
     symbols: str
     theorem: str
     check: Check
+    output: Output | None  # what it looks at; None for whichever the classifier has
     methods: tuple[Method, ...]
     extreme: bool  # the law itself goes beyond well-scaled data
 
 
-def law(symbols: str, theorem: str, *, only: Method | None = None, extreme: bool = False) -> Callable[[Check], Law]:
+def law(
+    symbols: str, theorem: str, output: Output | None = None, *, only: Method | None = None, extreme: bool = False
+) -> Callable[[Check], Law]:
     """Make a law of a check, whose name and docstring it takes."""
 
     def make(check: Check) -> Law:
         words = " ".join((inspect.getdoc(check) or "").split())
-        return Law(check.__name__, words, symbols, theorem, check, (only,) if only else ("lda", "qda"), extreme)
+        return Law(check.__name__, words, symbols, theorem, check, output, (only,) if only else ("lda", "qda"), extreme)
 
     return make
 
@@ -53,3 +58,11 @@ def expect_close(
         raise Violation(subject, actual, wanted, float(allowed[worst]))
     row = worst[0]
     raise Violation(f"{subject}, at the point {points[row].tolist()}", actual[row], wanted[row], float(allowed[worst]))
+
+
+def expect_same(change: str, actual: Reading, expected: Reading, points: np.ndarray) -> None:
+    """Raise unless two readings agree. `change` says how the first came to differ."""
+    if actual.values.shape != expected.values.shape:
+        raise Violation(f"the shape of {actual.name} {change}", str(actual.values.shape), str(expected.values.shape))
+    tolerance = actual.tolerance + expected.tolerance
+    expect_close(f"{actual.name} {change}", actual.values, expected.values, tolerance, points)

@@ -1,7 +1,7 @@
-"""Laws about the values of posteriors and predictions."""
+"""Laws about the values of posteriors."""
 
 from fractions import Fraction
-from itertools import combinations, islice
+from itertools import combinations
 
 import numpy as np
 
@@ -9,50 +9,56 @@ import symdiscrim
 
 from ..dataset import Dataset
 from ..geometry import COMPLEMENT_ERROR, Geometry
-from ..trial import NotApplicable, Trial, Violation
-from .law import expect_close, law
+from ..subject import Output
+from ..trial import Trial
+from ..violations import NotApplicable
+from .law import expect_close, expect_same, law
 
 # A log posterior below this may have passed through a density that underflowed.
 _UNDERFLOWING = -600
 
 
-@law("0 ≤ P(g|x) ≤ 1", "posterior_bounds")
+@law("0 ≤ P(g|x) ≤ 1", "posterior_bounds", Output.POSTERIORS)
 def posteriors_in_range(trial: Trial) -> None:
     """Every posterior lies between 0 and 1."""
     posterior = trial.posterior
     expect_close("predict_proba", posterior, posterior.clip(0, 1), COMPLEMENT_ERROR, trial.data.points)
 
 
-@law("Σ_g P(g|x) = 1", "posteriors_sum_to_one")
+@law("Σ_g P(g|x) = 1", "posteriors_sum_to_one", Output.POSTERIORS)
 def posteriors_sum_to_one(trial: Trial) -> None:
     """The posteriors at a point sum to 1."""
     total = trial.posterior.sum(axis=1)
     expect_close("the sum of predict_proba", total, 1, trial.tolerance.sum(axis=1), trial.data.points)
 
 
-@law("P(g|x) ∝ π_g det(S_g)^(-1/2) exp(-(x - m_g)ᵀ S_g⁻¹ (x - m_g) / 2)", "quadratic_posterior")
+@law("P(g|x) ∝ π_g det(S_g)^(-1/2) exp(-(x - m_g)ᵀ S_g⁻¹ (x - m_g) / 2)", "quadratic_posterior", Output.POSTERIORS)
 def normal_densities(trial: Trial) -> None:
     """The posterior is proportional to the prior times the fitted normal density. In LDA every S_g is the pooled S."""
     points = trial.data.points
     expect_close("predict_proba", trial.posterior, np.exp(trial.truth.log_posterior(points)), trial.tolerance, points)
 
 
-@law("P(g|x) = its value at 40 digits", "log_posterior")
+@law("P(g|x) = its value at 40 digits", "log_posterior", Output.POSTERIORS)
 def agrees_with_mpmath(trial: Trial) -> None:
     """The posteriors agree with the proved formulas, evaluated in mpmath."""
     data, truth = trial.data, trial.truth
     if data.X.size > 100:
         raise NotApplicable("the data is too large for mpmath")
     X, y = np.vectorize(Fraction, otypes=[object])(data.X), data.codes
-    if truth.divisor == "n":
-        # One more row at each class mean leaves the scatter as it is, and turns n − G into n and n_g − 1 into n_g.
-        X, y = np.vstack([X, data.class_means(X)]), np.append(y, range(len(data.classes)))
-    model = getattr(symdiscrim, truth.method)(X, y, priors=data.weights, digits=40)
+    # A row at a class mean leaves the scatter as it is, and adds 1 to the unbiased divisor.
+    classes = len(data.classes)
+    if truth.method == "lda":
+        padded = np.arange(classes - truth.conventions.lost_degrees(classes))
+    else:
+        padded = np.arange(0 if truth.conventions.lost_degrees(1) else classes)
+    X, y = np.vstack([X, data.class_means(X)[padded]]), np.append(y, padded)
+    model = getattr(symdiscrim, truth.method)(X, y, priors=truth.priors, digits=40)
     expected = np.array(model.posterior(data.points), dtype=float)
     expect_close("predict_proba", trial.posterior, expected, trial.tolerance, data.points)
 
 
-@law("exp(log P(g|x)) = P(g|x)", "log_posterior")
+@law("exp(log P(g|x)) = P(g|x)", "log_posterior", Output.LOG_POSTERIORS)
 def log_posteriors_agree(trial: Trial) -> None:
     """The log posteriors are the logarithms of the posteriors."""
     points, posterior = trial.data.points, trial.posterior
@@ -66,7 +72,7 @@ def log_posteriors_agree(trial: Trial) -> None:
     expect_close(subject, np.maximum(logs, floor), np.fmax(expected, floor), tolerance, points)
 
 
-@law("log P(g|x) = log(π_g f_g(x)) - log Σ_h π_h f_h(x)", "log_posterior", extreme=True)
+@law("log P(g|x) = log(π_g f_g(x)) - log Σ_h π_h f_h(x)", "log_posterior", Output.LOG_POSTERIORS, extreme=True)
 def log_posteriors_in_tails(trial: Trial) -> None:
     """The log posteriors stay accurate where the posteriors are too small to hold."""
     points, truth = trial.data.points, trial.truth
@@ -74,45 +80,17 @@ def log_posteriors_in_tails(trial: Trial) -> None:
     expect_close("predict_log_proba", logs, truth.log_posterior(points), truth.log_tolerance(points), points)
 
 
-def _beside_boundaries(truth: Geometry) -> np.ndarray:
-    """The points and training rows, and points either side of a tie on the line through two class means."""
-    found = [truth.data.points, truth.data.X]
-    means = truth.means
-    for g, h in islice(combinations(range(len(means)), 2), 3):
-        step = means[h] - means[g]
-        logs = truth.log_posterior(means[g] + np.outer([-1, 0, 1], step))
-        before, at, after = logs[:, g] - logs[:, h]
-        roots = np.roots([(before + after) / 2 - at, (after - before) / 2, at])
-        for root in roots[np.isreal(roots) & (np.abs(roots) < 5)].real:
-            beside = means[g] + np.outer(root + np.array([-1e-2, 1e-2, -1e-6, 1e-6]), step)
-            found.append(beside[truth.is_near(beside)])
-    return np.vstack(found)
-
-
-@law("class(x) = argmax_g P(g|x)", "bayes_rule_is_best")
-def class_is_largest_posterior(trial: Trial) -> None:
-    """The predicted class is the one with the largest posterior."""
-    points = _beside_boundaries(trial.truth)
-    posterior, predicted = trial.fitted.posterior(points), trial.fitted.predict(points)
-    shortfall = posterior.max(axis=1) - posterior[np.arange(len(points)), predicted]
-    wrong = np.flatnonzero(shortfall > 2 * trial.truth.tolerance(points, posterior).max(axis=1))
-    if len(wrong):
-        row, labels = wrong[0], trial.fitted.classes
-        subject = f"predict at the point {points[row].tolist()}, where predict_proba gives {posterior[row].tolist()}"
-        raise Violation(subject, repr(labels[predicted[row]]), repr(labels[posterior[row].argmax()]))
-
-
-@law("P'(g|x) ∝ P(g|x) π'_g / π_g", "change_of_priors")
+@law("P'(g|x) ∝ P(g|x) π'_g / π_g", "change_of_priors", Output.POSTERIORS)
 def change_of_priors(trial: Trial) -> None:
     """Bayes' rule: new priors reweight the posteriors, and change nothing else."""
     size = len(trial.data.classes)
     priors = np.array([9.0, *[1.0] * (size - 1)]) / (size + 8)
-    other = trial.with_priors(priors[::-1].copy() if np.allclose(priors, trial.data.weights) else priors)
-    factors = other.data.weights / trial.data.weights
+    other = trial.with_priors(priors[::-1].copy() if np.allclose(priors, trial.truth.priors) else priors)
+    factors = other.truth.priors / trial.truth.priors
     reweighted = trial.posterior * factors
     total = reweighted.sum(axis=1, keepdims=True)
     carried = 2 * (trial.tolerance * factors).sum(axis=1, keepdims=True) / total
-    subject = f"predict_proba under the priors {other.data.weights.tolist()}"
+    subject = f"predict_proba under the priors {other.truth.priors.tolist()}"
     usable = carried[:, 0] < 0.1
     expected, tolerance = (reweighted / total)[usable], (other.tolerance + carried)[usable]
     if not usable.any():
@@ -122,10 +100,13 @@ def change_of_priors(trial: Trial) -> None:
 
 @law("π_g = n_g / n", "change_of_priors")
 def default_priors(trial: Trial) -> None:
-    """Giving no priors is the same as giving the class shares."""
-    default, shares = trial.with_priors(None), trial.with_priors(trial.data.shares)
-    subject = f"predict_proba with no priors, against the priors {trial.data.shares.tolist()}"
-    expect_close(subject, default.posterior, shares.posterior, 2 * shares.tolerance, trial.data.points)
+    """Giving no priors is the same as giving the class shares, or equal priors where those are the default."""
+    if trial.subject.needs_priors:
+        raise NotApplicable("the classifier must be given priors")
+    default = trial.with_priors(None)
+    given = trial.with_priors(default.truth.priors)
+    change = f"with no priors, against the priors {default.truth.priors.tolist()}"
+    expect_same(change, default.read(), given.read(), trial.data.points)
 
 
 def _log_odds(trial: Trial, points: np.ndarray, g: int, h: int) -> tuple[np.ndarray, np.ndarray]:
@@ -142,7 +123,12 @@ def _closest_classes(truth: Geometry) -> tuple[int, int]:
     return min(combinations(range(len(means)), 2), key=lambda pair: np.square(means[pair[0]] - means[pair[1]]).sum())
 
 
-@law("r((x + z) / 2) = (r(x) + r(z)) / 2, for r(x) = log(P(g|x) / P(h|x))", "linear_log_odds", only="lda")
+@law(
+    "r((x + z) / 2) = (r(x) + r(z)) / 2, for r(x) = log(P(g|x) / P(h|x))",
+    "linear_log_odds",
+    Output.POSTERIORS,
+    only="lda",
+)
 def linear_log_odds(trial: Trial) -> None:
     """The log odds of two classes are an affine function of the point."""
     g, h = _closest_classes(trial.truth)
@@ -154,25 +140,27 @@ def linear_log_odds(trial: Trial) -> None:
     expect_close(subject, odds[2], odds[:2].mean(), tolerance.sum())
 
 
-@law("P(g|x) / P(h|x) = π_g / π_h at x = (m_g + m_h) / 2", "midpoint_odds", only="lda")
+@law("P(g|x) / P(h|x) = π_g / π_h at x = (m_g + m_h) / 2", "midpoint_odds", Output.POSTERIORS, only="lda")
 def midpoint_odds(trial: Trial) -> None:
     """Halfway between two class means, the odds of those classes are their prior odds."""
     g, h = _closest_classes(trial.truth)
     middle = trial.truth.means[[g, h]].mean(axis=0, keepdims=True)
     odds, tolerance = _log_odds(trial, middle, g, h)
-    expected = np.log(trial.data.weights[g] / trial.data.weights[h])
+    expected = np.log(trial.truth.priors[g] / trial.truth.priors[h])
     expect_close(f"the log odds of {trial.data.classes[[g, h]].tolist()}", odds, expected, tolerance, middle)
 
 
-@law("S_1 = … = S_G ⇒ P_LDA(g|x) = P_QDA(g|x)", "equal_covariances")
+@law("S_1 = … = S_G ⇒ P_LDA(g|x) = P_QDA(g|x)", "equal_covariances", Output.POSTERIORS)
 def lda_equals_qda(trial: Trial) -> None:
     """When all classes have the same covariance, LDA and QDA give the same posteriors."""
+    if trial.truth.conventions.divisor == "n - 1":
+        raise NotApplicable("QDA has no counterpart of the divisor n - 1")
     data, means = trial.data, trial.truth.means
     largest = data.counts.argmax()
     shape = data.X[data.codes == largest] - means[largest]
     X = np.vstack([mean + shape for mean in means])
     copies = trial.on(Dataset(X, np.repeat(data.classes, len(shape)), data.priors, data.points))
-    other = Geometry(copies.data, "qda" if trial.truth.method == "lda" else "lda", trial.truth.divisor)
+    other = Geometry(copies.data, "qda" if trial.truth.method == "lda" else "lda", trial.truth.conventions)
     subject = f"predict_proba, against {other.method.upper()}, with the largest class copied to every class mean"
     expected = np.exp(other.log_posterior(data.points))
     expect_close(subject, copies.posterior, expected, copies.tolerance + other.tolerance(data.points), data.points)
