@@ -237,12 +237,16 @@ def _in_context(at: Evaluator) -> bool | None:
     return all_of(answers)
 
 
-def correlated_members(at: Evaluator) -> Iterator[tuple[Member, Member, Term | None, Indices]]:
-    """The pairs of random vectors that need not be uncorrelated, each with any stated covariance and its indices."""
+def correlated_members(at: Evaluator) -> Iterator[tuple[Member, Member, Term, Indices]]:
+    """The pairs of random vectors whose covariance is stated, each with that covariance and its indices.
+
+    Other assumptions may allow a correlation, but of only some members of a family. No point makes use of that.
+    """
     for x, y, covariance, _ in correlated(at.context):
-        pair = build.cov(x, y)
-        for indices in at.instances(pair.free_indices, ranges_of(pair, at.context), {}):
-            yield at.member(x, indices), at.member(y, indices), covariance, indices
+        if covariance is not None:
+            pair = build.cov(x, y)
+            for indices in at.instances(pair.free_indices, ranges_of(pair, at.context), {}):
+                yield at.member(x, indices), at.member(y, indices), covariance, indices
 
 
 def ranges_of(statement: Term, context: Context) -> list[Range]:

@@ -14,9 +14,20 @@ from .words import Rejected
 
 
 class Problem:
-    """The claim is taken to be defined, and the context to hold. `given` lists what that grants."""
+    """The claim is taken to be defined, and the context to hold. `given` lists what that grants.
 
-    def __init__(self, statement: Term, context: Context, budget: Budget, partitions: Sequence[Sequence[Term]]) -> None:
+    `ratio` is that of the two sides, in a claim that it is free of a variable.
+    """
+
+    def __init__(
+        self,
+        statement: Term,
+        context: Context,
+        budget: Budget,
+        partitions: Sequence[Sequence[Term]],
+        ratio: Term | None = None,
+    ) -> None:
+        self.ratio = ratio
         self.statement, self.context = unfold(statement), context
         if any(index.data.startswith(("@", "#")) for index in self.statement.free_indices):
             raise Rejected("an index of the claim has a reserved name")
@@ -26,7 +37,8 @@ class Problem:
             self._require_well_formed(declaration)
         self.given: list[tuple[Ranges, Term]] = []
         self.conditions: list[Term] = []
-        assumed = list(hypotheses(context))
+        ties = self.ties(ratio)
+        assumed = [(ranges, item) for ranges, item in hypotheses(context) if item not in ties]
         for name in context.declarations.values():  # written out entry by entry, a matrix does not show its kind
             if name.symbol.shape[0] in self.algebra.partitions and not name.ranges:
                 assumed += [((), fact) for fact in of_kind(name.kind, name.symbol)]
@@ -72,9 +84,25 @@ class Problem:
         self.given.append((ranges, fact))
         return True
 
-    def goal(self, ratio: Term | None) -> Term:
+    def ties(self, ratio: Term | None) -> set[Term]:
+        """The hypotheses on the variable, if a chain of hypotheses leads from it to the ratio.
+
+        They are not granted, since with them a ratio could depend on the variable under another name.
+        """
+        if ratio is None or self.statement.op is not Op.PROPTO or len(self.statement.args) != 3:
+            return set()
+        variable = self.statement.args[2]
+        groups = {item: _value_names(item, self.context) for _, item in hypotheses(self.context)}
+        reached = {variable.data} if variable.op is Op.SYMBOL else set()
+        for _ in groups:
+            reached.update(*[names for names in groups.values() if names & reached])
+        if reached.isdisjoint(_value_names(ratio, self.context)):
+            return set()
+        return {item for item, names in groups.items() if variable.data in names}
+
+    def goal(self) -> Term:
         """A plain statement that implies the claim. An extremum in it stands for "the value is reached"."""
-        statement = self.statement
+        statement, ratio = self.statement, self.ratio
         if statement.op in (Op.MAX, Op.MIN):
             body, value, variable = (elaborate(arg, self.context) for arg in statement.args[:3])
             bound = build.relation(Op.LE if statement.op is Op.MAX else Op.GE, body, value)
@@ -85,10 +113,6 @@ class Problem:
                 raise Rejected("the certificate must give the ratio")
             a, b, variable = (elaborate(arg, self.context) for arg in statement.args)
             self._free_of(variable, [ratio])
-            ties = [item for item in self.context.assumptions if item.op is Op.EQ and variable in symbols(item)]
-            tied = {x for item in ties for x in symbols(item) if self.context.kind(x) is not Kind.COUNT}
-            if tied.intersection(symbols(ratio)):
-                raise Rejected(f"an assumption ties the ratio to {variable!r}")
             return build.connective(Op.AND, build.relation(Op.EQ, a, build.mul(ratio, b)), against_zero(Op.NE, ratio))
         return plain(elaborate(statement, self.context))
 
@@ -111,4 +135,24 @@ class Problem:
         if value.shape != variable.shape or any(item.free_indices for item in assumed):
             raise Rejected("the point does not fit the variable")
         needs = [*assumed, *constraints, build.relation(Op.EQ, body, target)]
-        return [at_value(item, variable, value, self.context) for item in needs]
+        moved = [at_value(item, variable, value, self.context) for item in needs]
+        # An assumption holds in every outcome, but a proof speaks of one, so it cannot show that a point keeps it.
+        kinds = {self.context.kind(name) for item in assumed for name in symbols(elaborate(item, self.context))}
+        if Kind.RANDOM in kinds:
+            raise Rejected(f"an assumption ties {variable!r} to the outcome of a random vector")
+        return moved
+
+
+def _value_names(term: Term, context: Context) -> set[str]:
+    """The names in a term and in the moments of its random vectors, apart from the sizes of those names."""
+    found: set[str] = set()
+    pending, seen = [term], set()
+    while pending:
+        if (item := pending.pop()) not in seen:
+            seen.add(item)
+            if item.op is Op.SYMBOL and item.data in context.declarations:
+                found.add(item.data)
+                pending += [*item.args[2:], *context.declarations[item.data].moments]
+            elif item.op is not Op.ZEROS:
+                pending += item.args
+    return found

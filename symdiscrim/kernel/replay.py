@@ -278,10 +278,10 @@ def replay(certificate: Any, budget: Budget | None = None) -> Accepted:
             if any(context.declarations[item.data].at(item.args[2:]) is not item for item in symbols(term)):
                 raise Rejected("a name is used with a shape other than its declared one")
         lemmas = [_lemma(item, budget) for item in typed(certificate["lemmas"], list)]
-        problem = Problem(
-            statement, context, budget, [reader.terms(parts) for parts in typed(certificate["partitions"], list)]
-        )
-        goal = problem.goal(None if certificate["ratio"] is None else reader.term(certificate["ratio"]))
+        partitions = [reader.terms(parts) for parts in typed(certificate["partitions"], list)]
+        ratio = None if certificate["ratio"] is None else reader.term(certificate["ratio"])
+        problem = Problem(statement, context, budget, partitions, ratio)
+        goal = problem.goal()
         branch = Branch(problem)
         _run(branch, certificate["steps"], [], reader, lemmas)
         branch.conclude(goal)

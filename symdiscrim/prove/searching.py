@@ -83,18 +83,25 @@ class Search:
         if numeric.keys() - found.keys():
             yield list((found | numeric).values())
 
-    def _attempt(self, partitions: Partitions, steps: Sequence[Term]) -> dict[str, Any] | None:
-        prover = Prover(Problem(self.statement, self.context, self.budget, partitions), not self.spectral)
+    def _start(self, partitions: Partitions, ratio: Term | None = None) -> Prover:
+        prover = Prover(Problem(self.statement, self.context, self.budget, partitions, ratio), not self.spectral)
         for ranges, fact in prover.problem.given:
             if ranges:
                 prover.general.append((ranges, fact))
             else:
                 prover.assume(fact)
+        return prover
+
+    def _attempt(self, partitions: Partitions, steps: Sequence[Term]) -> dict[str, Any] | None:
+        prover = self._start(partitions)
         statement, ratio = prover.problem.statement, None
         try:
             if statement.op is Op.PROPTO and len(statement.args) == 3:
                 ratio = extrema.ratio(prover)
-            goal = prover.problem.goal(ratio)
+                if prover.problem.ties(ratio):
+                    prover = self._start(partitions, ratio)
+                prover.problem.ratio = ratio
+            goal = prover.problem.goal()
             for step in steps:
                 self._on_the_way(prover, step)
             ending = self._prove(prover, goal)

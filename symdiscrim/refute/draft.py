@@ -60,9 +60,7 @@ class Draft:
         if not moments:
             return at
         self.budget.spend(len(moments) ** 2 + sum(len(entries(mean)) ** 3 for mean, _ in moments.values()))
-        covariances = {
-            (x, y): at.value(stated, indices) for x, y, stated, indices in correlated_members(at) if stated and x != y
-        }
+        covariances = {(x, y): at.value(stated, indices) for x, y, stated, indices in correlated_members(at) if x != y}
         point = replace(at.point, outcomes=joint_distribution(moments, covariances, self.spread))
         return Evaluator(point, self.context, self.budget)
 

@@ -247,3 +247,12 @@ def test_a_bound_that_is_never_reached(claim, lines, weights, expected):
 def test_peaks_that_fall_short_of_the_bound(claim, kind, expected):
     read = case(claim, f"let x: {kind}")
     assert refutes(point({"x": "1/2"}, multipliers={}), read.statement, read.context, Budget()) is expected
+
+
+@pytest.mark.parametrize(("third", "allowed"), [((1, -1, 1, -1), False), ((1, -1, -1, 1), True)])
+def test_an_assumption_on_part_of_a_family_correlates_no_other_member(third, allowed):
+    context = read_context(["let x_i: random(0, 1) for i in 1..3", r"assume Cov(\sum_{i=1}^1 x_i, x_2) = 0"])
+    name = read_term("x_1", context).data
+    columns = zip((1, 1, -1, -1), (1, -1, 1, -1), third, strict=True)
+    outcomes = [Outcome(fmpq(1, 4), {(name, (i,)): fmpq(x) for i, x in enumerate(row, 1)}) for row in columns]
+    assert satisfies(Point(outcomes=outcomes), context, Budget()) is allowed

@@ -2,10 +2,12 @@
 
 import pytest
 
+from symdiscrim.budget import Budget
 from symdiscrim.kernel import Rejected, replay
-from symdiscrim.kernel.certificate import Writer
+from symdiscrim.kernel.certificate import Reader, Writer
 from symdiscrim.kernel.statements import private
 from symdiscrim.notation import read_claim, read_context, read_term
+from symdiscrim.prove import search
 from symdiscrim.terms import ONE, Declaration, Kind, Op, Range, Term, build
 
 RANDOM = [r"let \mu: real", "let s: positive", r"let x: random(\mu, s)", "let b: real"]
@@ -160,3 +162,37 @@ def test_the_counts_of_a_lemma_are_counts_outside_their_range_too(shift, true):
     end = build.add(m, build.number(shift))
     use = ["lemma", 0, [private(n), length], [private(x), ONE], [c, end]]
     assert accepted(build.relation(Op.GE, end, ONE), outer, [use], [lemma]) is true
+
+
+@pytest.mark.parametrize(
+    ("ties", "ratio"),
+    [
+        (["t = c"], "t"),
+        (["s = c", "t = s"], "t"),
+        ([r"t = c \land s = c"], "t"),
+        ([r"t \le c", r"t \ge c"], "t"),
+        ([r"\neg (t \ne c)"], "t"),
+        (["n = c"], "n"),
+        (["E[y] = t"], "t"),
+    ],
+)
+def test_no_assumption_hides_the_variable_in_a_ratio(ties, ratio):
+    lines = ["let a, c, s, t: positive", "let n: count", "let y: random(c, 1)"]
+    context = read_context([*lines, *[f"assume {tie}" for tie in ties]])
+    equation = search(read_claim(f"c a = {ratio} a", context), context, Budget(50_000))
+    assert replay(equation)
+
+    writer = Writer()
+    for term in Reader(equation).table:
+        writer.term(term)
+    head = writer.head(read_claim(r"c a \propto_c a", context), context)
+    with pytest.raises(Rejected):
+        replay(equation | head | {"ratio": writer.term(read_term(ratio, context))})
+
+
+@pytest.mark.parametrize(("bound", "true"), [("x", False), (r"\operatorname{E}[x]", True)])
+def test_an_extremum_is_not_reached_in_one_outcome_of_an_assumption(bound, true):
+    """b is fixed, so it is at most the least outcome of x."""
+    context = read_context([*RANDOM, rf"assume b \le {bound}"])
+    value = read_term("x" if bound == "x" else r"\mu", context)
+    assert accepted(rf"\max_b b = {bound}", context, [["attain", value]]) is true
