@@ -12,6 +12,9 @@ CHAPTERS = (
     "invariance",
     "significance",
     "leave_one_out",
+    "weights",
+    "regularization",
+    "decisions",
     "fast_forms",
     "mistakes",
 )

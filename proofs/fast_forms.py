@@ -80,6 +80,20 @@ def relative_score(proof: Proof) -> None:
 
 
 @theorem(
+    r"a^T \bar{\varrho}_k = \varrho_k(a)",
+    about=[canonical.structure, canonical.correlation],
+    assume=["a^T C a = 1"],
+    example={"C": "W", "a": "b_1"},
+    title="All structure coefficients at once",
+)
+def structure_vector(proof: Proof) -> None:
+    """If the variable on the axis $a$ has variance one, its correlation with the scores is an entry of one vector."""
+    proof.start(r"a^T \bar{\varrho}_k")
+    proof.step(r"= \frac{a^T C b_k}{\sqrt{b_k^T C b_k}}", by=canonical.structure)
+    proof.step(r"= \varrho_k(a)", by="hypothesis")
+
+
+@theorem(
     r"\sum_{g=1}^G \tilde{b}_g \tilde{b}_g^T = \frac{1}{n - G} \tilde{B}",
     about=[canonical.between_root, canonical.weighted_between],
     assume=["n > G"],

@@ -29,7 +29,7 @@ from .labels import encode
 from .matching import go_by_position, new_columns
 
 _SHORT_FLOATS = {"float32": 2.0**-24, "float16": 2.0**-11}
-_MOST_VARIABLES = 10_000
+_MOST_VARIABLES = 10_000  # where a p × p matrix is needed
 _MOST_LEVELS = 1000
 
 
@@ -167,9 +167,15 @@ def _equally_long(named: dict[str, Any]) -> list[np.ndarray]:
 
 
 def learn(
-    X: Any, y: Any, variables: Sequence[str] | None, nominal: Collection[str], arithmetic: Arithmetic
-) -> tuple[Design, np.ndarray, Any]:
-    """The design of a training table, its matrix, and its labels, which `y` may name a column of."""
+    X: Any,
+    y: Any,
+    weights: Any,
+    variables: Sequence[str] | None,
+    nominal: Collection[str],
+    arithmetic: Arithmetic,
+    shrunk: bool,
+) -> tuple[Design, np.ndarray, Any, Any]:
+    """The design of a training table, its matrix, its labels and its weights. `y` and `weights` may name columns."""
     named = named_columns(X)
     nominal = {nominal} if isinstance(nominal, str) else set(nominal)
     chosen = (
@@ -178,25 +184,26 @@ def learn(
         else [str(name) for name in ([variables] if isinstance(variables, str) else variables)]
     )
     if named is None:
-        if isinstance(y, str):
-            raise DataError(f"y names a column, {y!r}, but X has no column names")
+        for what, name in (("y", y), ("weights", weights)):
+            if isinstance(name, str):
+                raise DataError(f"{what} names a column, {name!r}, but X has no column names")
         X = _two_dimensional(as_array(X, "X"), one_row=False)
         names = [f"x{at + 1}" for at in range(X.shape[1])] if chosen is None else chosen
         if len(names) != X.shape[1]:
             raise DataError(f"X has {X.shape[1]} columns, but {len(names)} variables are named")
         suspects = dict(zip(names, X.T, strict=True)) if nominal or X.dtype.kind not in NUMERIC else {}
     else:
-        for name in [*([y] if isinstance(y, str) else []), *(chosen or [])]:
+        for name in [*(item for item in (y, weights) if isinstance(item, str)), *(chosen or [])]:
             if name not in named:
                 raise DataError(f"the data have no column {name!r}; their columns are {list(named)}")
-        if isinstance(y, str):
-            if y in (chosen or []):
-                raise DataError(f"column {y!r} cannot be both the group and a variable")
-            y = named.pop(y)
+        y, weights = _taken(named, y, chosen, "the group"), _taken(named, weights, chosen, "the weights")
         names = list(named) if chosen is None else chosen
         suspects = {name: named[name] for name in names}
-    if len(names) > _MOST_VARIABLES:
-        raise DataError(f"there are {len(names)} variables, and the limit is {_MOST_VARIABLES}")
+    if len(names) > _MOST_VARIABLES and not (shrunk and arithmetic is FLOAT):
+        raise DataError(
+            f"there are {len(names)} variables, and the limit is {_MOST_VARIABLES}, "
+            "except with shrinkage in double precision"
+        )
     if not names:
         raise DataError("there are no variables")
     require_distinct(names)
@@ -210,7 +217,16 @@ def learn(
     rows = design.matrix(X)
     if not len(rows):
         raise DataError("there are no rows")
-    return design, rows, y
+    return design, rows, y, weights
+
+
+def _taken(named: dict[str, Any], given: Any, chosen: list[str] | None, role: str) -> Any:
+    """What is given, or the column that it names, which is then no variable."""
+    if not isinstance(given, str):
+        return given
+    if given in (chosen or []) or given not in named:
+        raise DataError(f"column {given!r} cannot be both {role} and {'a variable' if given in named else 'the group'}")
+    return named.pop(given)
 
 
 def _type_name(cells: Any) -> str:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from types import MappingProxyType
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -16,6 +17,7 @@ from symdiscrim.formulas import bayes, scatter
 
 from . import significance, symbolic
 from .columns import require_finite
+from .costs import cheapest, read_costs
 from .display import Displayed, Table
 from .errors import DataError
 from .integers import LARGEST_WHOLE
@@ -27,9 +29,6 @@ from .sample import Sample
 _BUFFER = 256  # numbers; numpy's default makes it copy a chunk's rows to broadcast. Leaving `errstate` restores it
 _FARTHEST = 160  # at 2 to this power spreads from the data, scores do not overflow, and only their leading term counts
 
-# Rows that hold nearly all of the variance in some direction lose digits in the closed form, so they are refitted.
-LEAST_RETAINED = 0.01
-
 
 @dataclass(frozen=True, repr=False)
 class LeaveOneOut(Displayed):
@@ -37,6 +36,17 @@ class LeaveOneOut(Displayed):
 
     _fit: Fit
     _scores: np.ndarray
+    _skipped: tuple[tuple[int, str], ...] = ()
+
+    @property
+    def skipped(self) -> dict[int, str]:
+        """Why no rule exists without a row, by the row's position. The results have no entry for such a row."""
+        return dict(self._skipped)
+
+    @cached_property
+    def positions(self) -> np.ndarray:
+        """Those of the rows that are classified, from 0."""
+        return np.delete(np.arange(len(self._fit._sample.rows)), list(self.skipped))
 
     @cached_property
     def posterior(self) -> np.ndarray:
@@ -61,10 +71,17 @@ class LeaveOneOut(Displayed):
         return self._fit._sample.arithmetic.first_largest(self._scores)
 
     def _tables(self) -> list[Table]:
-        sample, chosen = self._fit._sample, self._chosen
-        counts = np.array([np.bincount(chosen[members], minlength=sample.G) for members in sample.groups])
-        title = f"Leave-one-out: {sample.n - counts.trace()} of {sample.n} rows misclassified (actual by predicted)"
-        return [Table(title, sample.labels, sample.labels, counts)]
+        sample = self._fit._sample
+        chosen = np.full(len(sample.rows), sample.G)  # a column of their own for the rows that are skipped
+        chosen[self.positions] = self._chosen
+        weights = np.ones(len(chosen)) if sample.weights is None else sample.weights.astype(float)
+        counts = np.array([np.bincount(chosen[own], weights[own], sample.G + 1)[:-1] for own in sample.groups])
+        if (counts % 1 == 0).all() and counts.sum() < LARGEST_WHOLE:
+            counts = counts.astype(int)
+        wrong, unit = counts[~np.eye(sample.G, dtype=bool)].sum(), "rows" if sample.weights is None else "cases"
+        title = f"Leave-one-out: {wrong:.15g} of {counts.sum():.15g} {unit} misclassified (actual by predicted)"
+        notes = tuple(f"Skipped: without row {row + 1}, {why}." for row, why in self._skipped)
+        return [Table(title, sample.labels, sample.labels, counts, notes)]
 
 
 class Fit(Displayed, ABC):
@@ -72,6 +89,8 @@ class Fit(Displayed, ABC):
 
     method: ClassVar[str]
     _degree: ClassVar[int]  # of the scores, as polynomials in a point
+    _options: Mapping[str, Any] = MappingProxyType({})  # the regularisation, as it was asked for
+    _shrinkage: Any = 0
 
     def __init__(self, sample: Sample, priors: Any) -> None:
         self._sample, self._run = sample, sample.arithmetic.run
@@ -95,6 +114,15 @@ class Fit(Displayed, ABC):
     def variables(self) -> list[str]:
         return list(self._sample.variables)
 
+    @property
+    def shrinkage(self) -> Any:
+        """As given, or as "auto" chose it: for the quadratic rule, then, one for each class."""
+        return self._shrinkage
+
+    @property
+    def is_regularized(self) -> bool:
+        return bool(self._options)
+
     @abstractmethod
     def _class_scores(self, rows: np.ndarray) -> np.ndarray: ...
 
@@ -103,7 +131,7 @@ class Fit(Displayed, ABC):
 
     @abstractmethod
     def _left_out_scores(self) -> tuple[np.ndarray, np.ndarray]:
-        """The scores in closed form, and which rows must be refitted instead."""
+        """The scores of a fit that is not regularised in closed form, and which rows must be refitted instead."""
 
     @abstractmethod
     def collinearity_notes(self) -> list[str]:
@@ -112,6 +140,15 @@ class Fit(Displayed, ABC):
     @abstractmethod
     def discriminant_functions(self) -> dict[Any, Any]:
         """For each class, a SymPy expression in the variables. The largest wins."""
+
+    def regularization_notes(self) -> list[str]:
+        """A sentence on what was done to the covariances, if anything."""
+        done = [f"pooling {float(self._options['pooling']):g}"] if self._options.get("pooling") else []
+        if asked := self._options.get("shrinkage"):
+            low, high = (f"{float(pick(self.shrinkage)):.4g}" for pick in (np.min, np.max))
+            how = ", by Ledoit and Wolf's estimate" if asked == "auto" else ""
+            done.append(f"shrinkage {low if low == high else f'{low} to {high}'}{how}")
+        return [f"The rule is regularised: {' and '.join(done)}."] if done else []
 
     def latex(self, digits: int = 4) -> str:
         """The discriminant functions, as an `aligned` environment. Rationals are not rounded."""
@@ -140,6 +177,7 @@ class Fit(Displayed, ABC):
 
     @cached_result
     def pooled_covariance(self) -> np.ndarray:
+        """That of the data, before any shrinkage."""
         return self._run(scatter.pooled_covariance, W=self.within, n=self.n, G=len(self.classes))
 
     @cached_result
@@ -168,9 +206,14 @@ class Fit(Displayed, ABC):
         """Their logarithms, accurate where a probability rounds to 0 or 1."""
         return self._over_rows(X, self._sample.G, lambda rows: self._log_posterior(self._safe_scores(rows)))
 
-    def predict(self, X: Any) -> np.ndarray:
-        """The most probable class of each row; the first, in a tie."""
-        choose = self._sample.arithmetic.first_largest
+    def predict(self, X: Any, *, costs: Any = None) -> np.ndarray:
+        """The most probable class of each row, or that of least expected cost; the first, in a tie.
+
+        `costs[i][j]` is the cost of calling class i class j, by position among the classes or by label.
+        """
+        choose: Callable[[np.ndarray], np.ndarray] = self._sample.arithmetic.first_largest
+        if costs is not None:
+            choose = partial(cheapest, costs=read_costs(costs, self._sample), arithmetic=self._sample.arithmetic)
         best = self._over_rows(X, self._sample.G, lambda rows: choose(self._safe_scores(rows))[None])
         return self.classes.take(best[:, 0])
 
@@ -178,19 +221,41 @@ class Fit(Displayed, ABC):
         """n × G squared Mahalanobis distances from the means, in the covariances that the rule uses."""
         return self._over_rows(X, self._sample.G, lambda rows: self._finite(self._distances(rows), rows))
 
-    def leave_one_out(self) -> LeaveOneOut:
-        self._sample.require_unchanged()
-        with np.errstate(all="ignore"), one_thread(self._sample.size):
+    def leave_one_out(self, *, skip: bool = False) -> LeaveOneOut:
+        """A row without which there is no rule is an error, or with `skip` it is passed over."""
+        sample, skipped = self._sample, {}
+        sample.require_unchanged()
+        with np.errstate(all="ignore"), one_thread(sample.size):
+            scores, delicate = self._scores_before_refits()
+            for row in np.flatnonzero(delicate).tolist():
+                try:
+                    scores[:, row] = self._without(row)._safe_scores(sample.rows[row : row + 1])[:, 0]
+                except DataError as error:
+                    skipped[row] = str(error)
+                    if not skip or len(skipped) == len(delicate):
+                        raise DataError(f"leave-one-out does not exist: without row {row + 1}, {error}") from None
+        return LeaveOneOut(self, np.delete(scores, list(skipped), 1) if skipped else scores, tuple(skipped.items()))
+
+    def _scores_before_refits(self) -> tuple[np.ndarray, np.ndarray]:
+        """Shrinkage and pooling have no closed form. A row of weight zero is left out already."""
+        sample = self._sample
+        if self.is_regularized:
+            scores = np.empty((sample.G, len(sample.rows)), sample.arithmetic.dtype)
+            delicate = np.ones(len(sample.rows), dtype=bool)
+        else:
             scores, delicate = self._left_out_scores()
-            for row in np.flatnonzero(delicate):
-                scores[:, row] = self._without(int(row))._safe_scores(self._sample.rows[row : row + 1])[:, 0]
-        return LeaveOneOut(self, scores)
+        if sample.weights is not None and len(absent := np.flatnonzero(sample.weights == 0)):
+            rows = sample.rows[absent]
+            if not sample.arithmetic.all_finite(rows):
+                require_finite(self.variables, sample.rows)
+            scores[:, absent], delicate[absent] = self._safe_scores(rows), False
+        return scores, delicate
 
     def _without(self, row: int) -> Self:
-        try:
-            return type(self)(self._sample.without(row), self.priors)
-        except DataError as error:
-            raise DataError(f"leave-one-out does not exist: without row {row + 1}, {error}") from None
+        rest = self._sample.without(row)
+        if rest.sizes.min() == 0:
+            raise DataError(f"a group is lost: group {rest.labels[rest.sizes.argmin()]!r} has only one row")
+        return type(self)(rest, self.priors, **self._options)
 
     def box_m(self) -> significance.BoxM:
         return significance.BoxM.of(self._sample)
@@ -277,6 +342,8 @@ class Fit(Displayed, ABC):
     def _tables(self) -> list[Table]:
         sample = self._sample
         name = "Linear" if self.method == "lda" else "Quadratic"
-        title = f"{name} discriminant analysis of {self.n} rows: group sizes, priors and means"
+        unit = "rows" if sample.weights is None else "cases"
+        title = f"{name} discriminant analysis of {float(self.n):.15g} {unit}: group sizes, priors and means"
         rows = [[count, prior, *mean] for count, prior, mean in zip(self.counts, self.priors, self.means, strict=True)]
-        return [Table(title, sample.labels, ["rows", "prior", *self.variables], rows, tuple(self.collinearity_notes()))]
+        notes = (*self.regularization_notes(), *self.collinearity_notes())
+        return [Table(title, sample.labels, [unit, "prior", *self.variables], rows, notes)]

@@ -18,9 +18,10 @@ _PRIOR_SLACK = 1e-6  # priors typed to seven digits, or held in single precision
 
 
 class Categories(NamedTuple):
-    """Labels that are known to be classes, even if one reads like a missing value."""
+    """Labels that are known to be classes, even if one reads like a missing value. They may have come with an order."""
 
     labels: np.ndarray
+    order: list[Any] | None = None
 
 
 def encode(labels: np.ndarray, what: str) -> tuple[np.ndarray, np.ndarray]:
@@ -80,7 +81,7 @@ def read_priors(priors: Any, classes: np.ndarray, counts: np.ndarray, arithmetic
     if isinstance(priors, str):
         if priors != "equal":
             raise DataError(f"the priors are numbers or 'equal', not {priors!r}")
-        return read_priors(None, classes, np.ones_like(counts), arithmetic)
+        return read_priors(None, classes, np.ones(len(counts), dtype=int), arithmetic)
     labels = classes.tolist()
     if _is_by_label(priors, labels):
         if set(priors.keys()) != set(labels):
@@ -106,13 +107,13 @@ def _is_by_label(priors: Any, labels: list[Any]) -> bool:
     return set(priors.keys()) == set(labels) or type(priors.keys()).__name__ != "RangeIndex"
 
 
-def require_one_order(priors: Any, labels: list[Any], other_order: list[Any] | None) -> None:
+def require_one_order(priors: Any, labels: list[Any], other_order: list[Any] | None, what: str = "priors") -> None:
     """Priors in a list follow the sorted `labels`, so they are refused where the classes have another order too."""
     if other_order is None or priors is None or isinstance(priors, str) or _is_by_label(priors, labels):
         return
     present = [label for label in other_order if label in labels]
     if present != sorted(present):
         raise DataError(
-            f"the classes have the order {present}, but sort as {labels}, so priors in a list could follow either; "
-            "give them as a mapping from label to prior"
+            f"the classes have the order {present}, but sort as {labels}, so {what} in a list could follow either; "
+            "give them as a mapping by label"
         )

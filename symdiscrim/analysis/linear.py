@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, Unpack
+from numbers import Integral
+from typing import Any, ClassVar, Self, Unpack
 
 import numpy as np
 
@@ -12,28 +14,32 @@ from symdiscrim.evaluate.factors import Factor
 from symdiscrim.evaluate.threads import one_thread
 from symdiscrim.formulas import bayes, canonical
 
-from . import collinearity, symbolic
+from . import collinearity, regularization, symbolic
 from .display import Displayed, Table
 from .errors import DataError
 from .fit import Fit
+from .labels import read_priors
 from .linear_left_out import left_out_scores
 from .linear_rule import LinearScorer
 from .moments import chunk_length
 from .read_only import cached_result, read_only
+from .regularization import Shrinkage, read_share
 from .sample import Options, Sample, read_sample
 
 _TOLERATED = 64  # rounding errors in a score, for points not to be measured from an origin
 _NEGLIGIBLE = 1e-8  # a centroid or coefficient below this share of the largest does not decide a sign
 
 
-def lda(X: Any, y: Any, priors: Any = None, **options: Unpack[Options]) -> LinearFit:
+def lda(X: Any, y: Any, priors: Any = None, *, shrinkage: Shrinkage = None, **options: Unpack[Options]) -> LinearFit:
     """Fit the linear rule to the rows of X, an array or data frame, whose classes are y or its column named y.
 
     `priors` follow the sorted classes, or map labels to numbers, or are "equal"; the default is the groups' shares.
+    `shrinkage`, from 0 to 1 or "auto", draws the covariance towards its diagonal. `weights` count each row's cases.
     `variables` chooses a frame's columns or names an array's, and `nominal` lists those whose numbers are categories.
     `standardize` scales each variable first. `digits=N` runs on mpmath, and `exact=True` in rationals.
     """
-    return LinearFit(read_sample(X, y, **options), priors)
+    shrinkage = read_share(shrinkage, "shrinkage", may_be_auto=True)
+    return LinearFit(read_sample(X, y, shrunk=bool(shrinkage), **options), priors, shrinkage)
 
 
 @dataclass(frozen=True, repr=False)
@@ -79,11 +85,56 @@ class LinearFit(Fit):
     method = "lda"
     _degree = 1
 
-    def __init__(self, sample: Sample, priors: Any) -> None:
+    def __init__(self, sample: Sample, priors: Any, shrinkage: Any = 0) -> None:
         super().__init__(sample, priors)
         with np.errstate(all="ignore"), one_thread(sample.size):
-            self._covariance = sample.covariance
-            self._scorer = LinearScorer(sample, self.priors)
+            if shrinkage:
+                self._options = {"shrinkage": shrinkage}
+                self._covariance, self._shrinkage = regularization.pooled_covariance(sample, shrinkage)
+            else:
+                self._covariance = sample.covariance
+            self._scorer = LinearScorer(sample, self.priors, self._covariance)
+
+    @cached_result
+    def covariance(self) -> np.ndarray:
+        """The one that the rule uses: the pooled covariance, after any shrinkage."""
+        return self._covariance.matrix
+
+    def posterior(self, X: Any, *, discriminants: int | None = None) -> np.ndarray:
+        """n × G probabilities. With `discriminants`, only the scores on so many of the first count."""
+        return Fit.posterior(self._reduced(discriminants), X)
+
+    def log_posterior(self, X: Any, *, discriminants: int | None = None) -> np.ndarray:
+        """Their logarithms, accurate where a probability rounds to 0 or 1."""
+        return Fit.log_posterior(self._reduced(discriminants), X)
+
+    def predict(self, X: Any, *, costs: Any = None, discriminants: int | None = None) -> np.ndarray:
+        """The most probable class of each row, or that of least expected cost; the first, in a tie.
+
+        `costs[i][j]` is the cost of calling class i class j. `discriminants` is as in `posterior`.
+        """
+        return Fit.predict(self._reduced(discriminants), X, costs=costs)
+
+    def require_discriminants(self, count: Any, name: str = "the number of discriminants") -> None:
+        """There must be so many. None stands for all."""
+        most = min(self._sample.p, self._sample.G - 1)
+        if count is not None and (
+            isinstance(count, bool) or not (isinstance(count, Integral) and 1 <= int(count) <= most)
+        ):
+            raise DataError(f"{name} must be a whole number from 1 to {most}, not {count!r}")
+
+    def _reduced(self, count: int | None) -> Self:
+        self.require_discriminants(count)
+        if count is None or count == len(self.eigenvalues):
+            return self
+        return self._scoring_by(self.priors, self.scaling.T[:count])
+
+    def _scoring_by(self, priors: np.ndarray, metric: Factor | np.ndarray) -> Self:
+        """A copy that is good only for classifying."""
+        other = copy(self)
+        with np.errstate(all="ignore"):
+            other._scorer = LinearScorer(self._sample, priors, metric)
+        return other
 
     def _chunk_length(self, width: int) -> int:
         """Scores need at most one temporary as large as the rows, so more rows fit in cache."""
@@ -132,7 +183,7 @@ class LinearFit(Fit):
 
     def characteristic_polynomial(self) -> Any:
         """That of W⁻¹B, as a SymPy polynomial with rational coefficients. The fit must be exact."""
-        return symbolic.characteristic_polynomial(self._sample, self.priors)
+        return symbolic.characteristic_polynomial(self._sample, self.priors, self._covariance)
 
     def exact_eigenvalues(self) -> list[Any]:
         """The eigenvalues as algebraic numbers, largest first. The fit must be exact."""
@@ -145,7 +196,7 @@ class LinearFit(Fit):
     @cached_result
     def _discriminants(self) -> tuple[np.ndarray, np.ndarray]:
         """The first class whose centroid is not zero gets a negative one; where all are zero, see the coefficients."""
-        eigenvalues, scaling = self._sample.discriminants(self.priors)
+        eigenvalues, scaling = self._sample.discriminants(self.priors, self._covariance)
         centroids, weights = self._centroids(scaling), scaling * self._covariance.spreads[:, None]
         deciding = np.vstack([np.where(eigenvalues > 0, -centroids, 0), weights])
         for part in (deciding[: len(centroids)], deciding[len(centroids) :]):
@@ -196,7 +247,7 @@ class LinearFit(Fit):
 
     @cached_result
     def size_weighted_eigenvalues(self) -> np.ndarray:
-        """Those behind Wilks' lambda, whatever the priors."""
+        """Those behind Wilks' lambda, whatever the priors and the shrinkage."""
         return self._sample.discriminants(self._sample.shares)[0]
 
     @property
@@ -210,6 +261,8 @@ class LinearFit(Fit):
         return collinearity.variance_inflation(self._covariance, self._sample.arithmetic)
 
     def collinearity_notes(self) -> list[str]:
+        if self.is_regularized:
+            return []
         return collinearity.notes(self.variance_inflation, self.variables, "within groups")
 
     @cached_result
@@ -222,7 +275,7 @@ class LinearFit(Fit):
     @cached_result
     def structure(self) -> np.ndarray:
         """p × s correlations of variables with scores, within groups."""
-        return self._correlations(self._covariance)
+        return self._correlations(self._sample.plain_covariance)
 
     @cached_result
     def structure_total(self) -> np.ndarray:
@@ -230,8 +283,8 @@ class LinearFit(Fit):
         return self._correlations(self._sample.total_over_df)
 
     def _correlations(self, covariance: Factor) -> np.ndarray:
-        axes, units = np.eye(self._sample.p, dtype=int), self._covariance.spreads
-        return self._run(canonical.correlation, a=axes, b_k=self.standardized.T, C=covariance.in_units(units))
+        units = covariance.spreads
+        return self._run(canonical.structure, b_k=self.scaling.T * units, C=covariance.in_units(units)).T
 
     @cached_property
     def _score_terms(self) -> dict[str, Any]:
@@ -254,7 +307,8 @@ class LinearFit(Fit):
 
     def nearest_centroid(self, X: Any) -> np.ndarray:
         """The class whose centroid is nearest to each row's scores: the Bayes rule for equal priors."""
-        return LinearFit(self._sample, "equal").predict(X)
+        equal = read_priors("equal", self.classes, self.counts, self._sample.arithmetic)
+        return self._scoring_by(equal, self._covariance).predict(X)
 
     def cutoffs(self) -> Cutoffs:
         if self._sample.G != 2:
@@ -267,7 +321,6 @@ class LinearFit(Fit):
         return Cutoffs(midpoint, self._sample.arithmetic.ratio(0, 1), boundary)
 
     def _left_out_scores(self) -> tuple[np.ndarray, np.ndarray]:
-        self._sample.require_two_rows_in_each_group()
         return left_out_scores(self._sample, self.priors)
 
     def _tables(self) -> list[Table]:

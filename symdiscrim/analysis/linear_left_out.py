@@ -9,7 +9,7 @@ import numpy as np
 
 from symdiscrim.formulas import leave_one_out as left_out, scatter
 
-from .fit import LEAST_RETAINED
+from .left_out import LEAST_RETAINED, sizes_in_cases
 from .moments import gather, pieces
 from .sample import Sample
 
@@ -24,16 +24,20 @@ Batch = tuple[np.ndarray, Any, np.ndarray, dict[str, Any]]  # rows, their group 
 def left_out_scores(sample: Sample, priors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """G × n scores, and which rows must be refitted instead."""
     run, many = sample.arithmetic.run, sample.G >= _MANY_GROUPS
-    scores = np.empty((sample.G, sample.n), sample.arithmetic.dtype, "F" if many else "C")
-    delicate = np.zeros(sample.n, dtype=bool)
+    scores = np.empty((sample.G, len(sample.rows)), sample.arithmetic.dtype, "F" if many else "C")
+    delicate = np.zeros(len(sample.rows), dtype=bool)
     small = sample.size <= _TOGETHER and sample.G**2 * sample.p <= _MOST_GAPS
     batches = _all_together if many and small else _group_by_group
     for members, group, residuals, gaps in batches(sample):
-        known = {"N": sample.counts[group], "nu": sample.n - sample.G}
+        known = sizes_in_cases(sample, members, sample.counts[group], sample.n - sample.G)
+        if np.any(alone := (known["N"] <= 1) | (known["nu"] <= 1)):
+            delicate[members] = alone
+            known = {name: np.where(np.broadcast_to(alone, len(members)), 2, size) for name, size in known.items()}
         known["own_distance"] = run(left_out.own_distance, u=residuals, S=sample.covariance)
         known["retained"] = retained = run(left_out.retained, **known)
         if retained.min() < LEAST_RETAINED:
-            delicate[members] = few = retained < LEAST_RETAINED
+            few = retained < LEAST_RETAINED
+            delicate[members] |= few
             retained[few] = 1
         distances = run(left_out.left_out_distance, u=residuals, **gaps, **known)
         distances[np.arange(len(members)) if np.ndim(group) else slice(None), group] = run(
@@ -59,7 +63,7 @@ def _group_by_group(sample: Sample) -> Iterator[Batch]:
 
 
 def _all_together(sample: Sample) -> Iterator[Batch]:
-    members, groups = np.concatenate(sample.groups), np.arange(sample.G).repeat(sample.counts)
+    members, groups = np.concatenate(sample.groups), np.arange(sample.G).repeat(sample.sizes)
     points, (anchors, offsets) = gather(sample.rows, members), sample.located
     as_one_vector = {"x_gi": points.ravel(), "anchor_g": anchors[groups].ravel(), "offset_g": offsets[groups].ravel()}
     residuals = sample.arithmetic.run(scatter.residual, **as_one_vector).reshape(points.shape)

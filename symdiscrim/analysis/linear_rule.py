@@ -6,9 +6,13 @@ row whose best scores are too close for those errors is scored again, from the g
 
 from __future__ import annotations
 
+from functools import cached_property
+from typing import Any
+
 import numpy as np
 
-from symdiscrim.formulas import bayes, scatter
+from symdiscrim.evaluate.factors import Factor
+from symdiscrim.formulas import bayes, decisions, scatter
 
 from .moments import gather
 from .sample import Sample
@@ -17,14 +21,22 @@ _TOLERATED = 256  # rounding errors, in a difference of scores or relative to it
 _MOST_MOVES = 4  # each move to a nearer group gains some 16 digits of distance
 
 
+def _functions(sample: Sample, means: np.ndarray, metric: Factor | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    run = sample.arithmetic.run
+    if isinstance(metric, Factor):
+        given: dict[str, Any] = {"moved_mean": means, "S": metric}
+        return run(bayes.linear_coefficients, **given), run(bayes.linear_constant, **given)
+    given = {"moved_mean": means, "b_k": metric}
+    return run(decisions.reduced_coefficients, **given), run(decisions.reduced_constant, **given)
+
+
 class _Rule:
     """The classification functions with one group's mean as origin. `errors` bounds theirs, in roundings."""
 
-    def __init__(self, sample: Sample, priors: np.ndarray, group: int) -> None:
+    def __init__(self, sample: Sample, priors: np.ndarray, metric: Factor | np.ndarray, group: int) -> None:
         self._run = run = sample.arithmetic.run
         anchor, origin = sample.located[0][group], sample.located[1][group]
-        given = {"moved_mean": sample.gaps_from(group), "S": sample.covariance}
-        coefficients, constants = run(bayes.linear_coefficients, **given), run(bayes.linear_constant, **given)
+        coefficients, constants = _functions(sample, sample.gaps_from(group), metric)
         self.errors = -2 * constants
         # Points are moved to the anchor first, unless it lies so near zero that this would gain little.
         drift = abs(coefficients) @ abs(anchor)
@@ -42,15 +54,21 @@ class _Rule:
 
 
 class LinearScorer:
-    def __init__(self, sample: Sample, priors: np.ndarray) -> None:
-        self._sample, self._priors = sample, priors
-        closeness = sample.arithmetic.run(bayes.linear_constant, moved_mean=sample.relative_means, S=sample.covariance)
-        middle = int(closeness.argmax())
-        self._central = _Rule(sample, priors, middle)
+    """`metric` is a covariance, or the discriminants, as rows, along which alone distance is measured."""
+
+    def __init__(self, sample: Sample, priors: np.ndarray, metric: Factor | np.ndarray) -> None:
+        self._sample, self._priors, self._metric = sample, priors, metric
+        middle = int(_functions(sample, sample.relative_means, metric)[1].argmax())
+        self._central = _Rule(sample, priors, metric, middle)
         self._rules = {middle: self._central}
         self._slack = (
             None if self._central.errors.max() <= _TOLERATED else self._central.errors[:, None] / _TOLERATED - 1
         )
+
+    @cached_property
+    def _metric(self) -> Factor | np.ndarray:
+        """For a pickle that holds none."""
+        return self._sample.covariance
 
     def __call__(self, rows: np.ndarray) -> np.ndarray:
         scores = self._central.scores(rows)
@@ -66,7 +84,7 @@ class LinearScorer:
         for _ in range(_MOST_MOVES):
             for group in np.bincount(nearest).nonzero()[0].tolist():
                 if group not in self._rules:
-                    self._rules[group] = _Rule(self._sample, self._priors, group)
+                    self._rules[group] = _Rule(self._sample, self._priors, self._metric, group)
                 chosen = doubtful[nearest == group]
                 scores[:, chosen] = self._rules[group].scores(gather(rows, chosen))
             before, nearest = nearest, scores.take(doubtful, 1).argmax(axis=0)

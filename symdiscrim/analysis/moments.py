@@ -13,8 +13,9 @@ from typing import NamedTuple
 import numpy as np
 
 from symdiscrim.evaluate import FLOAT, Arithmetic
-from symdiscrim.evaluate.factors import Factor, FloatFactor
-from symdiscrim.formulas import scatter
+from symdiscrim.evaluate.factors import FloatFactor, Scatter
+from symdiscrim.evaluate.wide import ShortFactor
+from symdiscrim.formulas import scatter, weights as weighted
 
 from .weak_directions import MOST_INFLATION, WeakDirections, inflation
 
@@ -36,7 +37,7 @@ class Moments(NamedTuple):
 
     anchors: np.ndarray
     offsets: np.ndarray
-    scatter: Factor
+    scatter: Scatter
 
 
 def gather(rows: np.ndarray, members: np.ndarray) -> np.ndarray:
@@ -56,38 +57,49 @@ def pieces(members: np.ndarray, width: int) -> list[np.ndarray]:
     return [members[start : start + length] for start in range(0, len(members), length)]
 
 
-def measure(rows: np.ndarray, groups: Sequence[np.ndarray], arithmetic: Arithmetic) -> Moments:
+def measure(
+    rows: np.ndarray, groups: Sequence[np.ndarray], arithmetic: Arithmetic, weights: np.ndarray | None = None
+) -> Moments:
     """The moments of the groups that have these rows. A NaN or an overflow leaves them not finite."""
     if arithmetic is not FLOAT:
-        return _by_definition(rows, groups, arithmetic)
+        return _by_definition(rows, groups, arithmetic, weights)
     with np.errstate(all="ignore"):
-        if _size(rows, groups) <= min(max(_SMALL, len(groups) * _SMALL // 8), _AT_ONCE):
+        if weights is not None:
+            return _weighted(rows, groups, weights)
+        is_wide = sum(map(len, groups)) < rows.shape[1]
+        if is_wide or _size(rows, groups) <= min(max(_SMALL, len(groups) * _SMALL // 8), _AT_ONCE):
             anchors, offsets, residuals = _centred(rows, groups)
-            return Moments(anchors, offsets, FloatFactor.of_rows([residuals]))
+            return Moments(anchors, offsets, ShortFactor.of_rows([residuals]))
         anchors = np.array([_anchor(rows, members) for members in groups])
         offsets, factor = _one_pass(rows, groups, anchors)
         return Moments(anchors, offsets, factor or _by_qr(_residuals(rows, groups, anchors, offsets), rows.shape[1]))
 
 
-def measure_each(rows: np.ndarray, groups: Sequence[np.ndarray], arithmetic: Arithmetic) -> list[Moments]:
+def measure_each(
+    rows: np.ndarray, groups: Sequence[np.ndarray], arithmetic: Arithmetic, weights: np.ndarray | None = None
+) -> list[Moments]:
     """The same, for each group by itself."""
-    if arithmetic is not FLOAT or _size(rows, groups) > min(len(groups) * _SMALL, _AT_ONCE):
-        return [measure(rows, [members], arithmetic) for members in groups]
+    if arithmetic is not FLOAT or weights is not None or _size(rows, groups) > min(len(groups) * _SMALL, _AT_ONCE):
+        return [measure(rows, [members], arithmetic, weights) for members in groups]
     with np.errstate(all="ignore"):
         anchors, offsets, residuals = _centred(rows, groups)
         spans = pairwise(accumulate(map(len, groups), initial=0))
         return [
-            Moments(anchors[at : at + 1], offsets[at : at + 1], FloatFactor.of_rows([residuals[start:end]]))
+            Moments(anchors[at : at + 1], offsets[at : at + 1], ShortFactor.of_rows([residuals[start:end]]))
             for at, (start, end) in enumerate(spans)
         ]
 
 
 def agree(first: Moments, second: Moments, count: int) -> bool:
     """Whether two passes in floats, over `count` rows, found the same means and sums of squares."""
-    units = first.scatter.spreads
+    units = np.where(first.scatter.spreads > 0, first.scatter.spreads, 1)
     with np.errstate(all="ignore"):
         means = abs((second.anchors - first.anchors) + (second.offsets - first.offsets)) / units * np.sqrt(count)
-        products = abs(second.scatter.in_units(units).matrix - first.scatter.in_units(units).matrix)
+        before, after = (item.scatter.in_units(units) for item in (first, second))
+        if isinstance(before, ShortFactor) and isinstance(after, ShortFactor):
+            products = abs(after.root - before.root)
+        else:
+            products = abs(after.matrix - before.matrix)
     return bool((means <= _SAME).all() and (products <= _SAME).all())
 
 
@@ -95,13 +107,44 @@ def _size(rows: np.ndarray, groups: Sequence[np.ndarray]) -> int:
     return sum(map(len, groups)) * rows.shape[1]
 
 
-def _by_definition(rows: np.ndarray, groups: Sequence[np.ndarray], arithmetic: Arithmetic) -> Moments:
-    run = arithmetic.run
-    means = np.array([run(scatter.group_mean, x_gi=rows[members], n_g=len(members)) for members in groups])
-    scatters = [
-        run(scatter.group_scatter, x_gi=rows[members], m_g=mean) for members, mean in zip(groups, means, strict=True)
-    ]
-    return Moments(means, means * 0, arithmetic.factor(run(scatter.within, W_g=np.array(scatters))))
+def _by_definition(
+    rows: np.ndarray, groups: Sequence[np.ndarray], arithmetic: Arithmetic, weights: np.ndarray | None
+) -> Moments:
+    run, means, scatters = arithmetic.run, [], []
+    for members in groups:
+        if weights is None:
+            means.append(run(scatter.group_mean, x_gi=rows[members], n_g=len(members)))
+            scatters.append(run(scatter.group_scatter, x_gi=rows[members], m_g=means[-1]))
+        else:
+            given = {"x_gi": rows[members], "w_gi": weights[members]}
+            means.append(run(weighted.weighted_mean, **given))
+            scatters.append(run(weighted.weighted_scatter, weighted_mean=means[-1], **given))
+    return Moments(np.array(means), np.array(means) * 0, arithmetic.factor(run(scatter.within, W_g=np.array(scatters))))
+
+
+def _weighted(rows: np.ndarray, groups: Sequence[np.ndarray], weights: np.ndarray) -> Moments:
+    """One pass places the anchors, from each group's heaviest row; one finds the offsets, and one the residuals."""
+    width = rows.shape[1]
+
+    def steps_from(points: np.ndarray) -> np.ndarray:
+        steps = np.zeros_like(points)
+        for at, members in enumerate(groups):
+            given = {"anchor_g": points[at], "group_weight": FLOAT.run(weighted.group_weight, w_gi=weights[members])}
+            for piece in pieces(members, width):
+                steps[at] += FLOAT.run(weighted.weighted_offset, x_gi=gather(rows, piece), w_gi=weights[piece], **given)
+        return steps
+
+    heaviest = np.array([rows[members[weights[members].argmax()]] for members in groups], dtype=np.float64)
+    anchors = heaviest + steps_from(heaviest)
+    offsets = steps_from(anchors)
+    residuals = (
+        FLOAT.run(
+            weighted.weighted_residual, x_gi=gather(rows, piece), w_gi=weights[piece], anchor_g=anchor, offset_g=offset
+        )
+        for members, anchor, offset in zip(groups, anchors, offsets, strict=True)
+        for piece in pieces(members, width)
+    )
+    return Moments(anchors, offsets, _by_qr(residuals, width))
 
 
 def _anchor(rows: np.ndarray, members: np.ndarray) -> np.ndarray:
@@ -144,7 +187,7 @@ def _weak_directions(rows: np.ndarray, groups: Sequence[np.ndarray], anchors: np
     return WeakDirections.find(FLOAT.run(scatter.anchored_products, anchored_row=np.concatenate(sample)))
 
 
-def _one_pass(rows: np.ndarray, groups: Sequence[np.ndarray], anchors: np.ndarray) -> tuple[np.ndarray, Factor | None]:
+def _one_pass(rows: np.ndarray, groups: Sequence[np.ndarray], anchors: np.ndarray) -> tuple[np.ndarray, Scatter | None]:
     """The offsets, and Cholesky's factor if it is accurate."""
     width, weak = rows.shape[1], _weak_directions(rows, groups, anchors)
     offsets, within, squares = np.empty_like(anchors), np.zeros((width, width)), np.zeros(width)
@@ -184,4 +227,4 @@ def _by_qr(residuals: Iterator[np.ndarray], width: int) -> FloatFactor:
         waiting += len(block)
         if waiting >= max(chunk_length(width), 8 * width):
             blocks, waiting = [FloatFactor.of_rows(blocks).root], 0
-    return FloatFactor.of_rows(blocks) if waiting else FloatFactor(blocks[0])
+    return ShortFactor.of_rows(blocks) if waiting else FloatFactor(blocks[0])

@@ -11,28 +11,55 @@ from symdiscrim.evaluate.factors import Factor, Factors
 from symdiscrim.evaluate.threads import one_thread
 from symdiscrim.formulas import bayes, leave_one_out as left_out, scatter
 
-from . import collinearity, symbolic
-from .errors import DataError
-from .fit import LEAST_RETAINED, Fit
-from .read_only import cached_result
+from . import collinearity, regularization, symbolic
+from .fit import Fit
+from .left_out import LEAST_RETAINED, sizes_in_cases
+from .read_only import cached_result, read_only
+from .regularization import Shrinkage, read_share
 from .sample import Options, Sample, read_sample
 
 _NEAR = 16  # standard deviations, within which a mean loses little by being rounded to one number
 
 
-def qda(X: Any, y: Any, priors: Any = None, **options: Unpack[Options]) -> QuadraticFit:
-    """Fit the quadratic rule. It takes what `lda` takes."""
-    return QuadraticFit(read_sample(X, y, **options), priors)
+def qda(
+    X: Any,
+    y: Any,
+    priors: Any = None,
+    *,
+    pooling: float | None = None,
+    shrinkage: Shrinkage = None,
+    **options: Unpack[Options],
+) -> QuadraticFit:
+    """Fit the quadratic rule. It takes what `lda` takes.
+
+    `pooling`, from 0 to 1, draws each group's covariance towards the pooled one, before any shrinkage.
+    """
+    pooling, shrinkage = read_share(pooling, "pooling"), read_share(shrinkage, "shrinkage", may_be_auto=True)
+    return QuadraticFit(read_sample(X, y, shrunk=bool(shrinkage), **options), priors, pooling, shrinkage)
 
 
 class QuadraticFit(Fit):
     method = "qda"
     _degree = 2
 
-    def __init__(self, sample: Sample, priors: Any) -> None:
+    def __init__(self, sample: Sample, priors: Any, pooling: Any = 0, shrinkage: Any = 0) -> None:
         super().__init__(sample, priors)
-        with one_thread(sample.size):
-            self._covariances = sample.covariances
+        with np.errstate(all="ignore"), one_thread(sample.size):
+            if pooling or shrinkage:
+                self._options = {"pooling": pooling, "shrinkage": shrinkage}
+                self._covariances, chosen = regularization.group_covariances(sample, pooling, shrinkage)
+                self._shrinkage = read_only(chosen)
+            else:
+                self._covariances = sample.covariances
+
+    @property
+    def pooling(self) -> Any:
+        return self._options.get("pooling", 0)
+
+    @cached_result
+    def covariances(self) -> np.ndarray:
+        """G × p × p: those that the rule uses, after any pooling and shrinkage."""
+        return np.array([own.matrix for own in self._covariances])
 
     @cached_result
     def log_determinants(self) -> np.ndarray:
@@ -44,6 +71,8 @@ class QuadraticFit(Fit):
         return np.array([collinearity.variance_inflation(own, self._sample.arithmetic) for own in self._covariances])
 
     def collinearity_notes(self) -> list[str]:
+        if self.is_regularized:
+            return []
         return [
             note
             for label, inflation in zip(self._sample.labels, self.variance_inflation, strict=True)
@@ -105,19 +134,17 @@ class QuadraticFit(Fit):
     def _left_out_scores(self) -> tuple[np.ndarray, np.ndarray]:
         """Leaving a row out changes only the score of its own group."""
         sample, run = self._sample, self._run
-        for label, count in zip(sample.labels, self.counts, strict=True):
-            if count < sample.p + 2:
-                raise DataError(
-                    f"leave-one-out does not exist: group {label!r} is too small, with {count} rows; "
-                    f"without one of them, its covariance would be singular"
-                )
         rows, length = sample.rows, self._chunk_length(sample.G)
-        distances = np.empty((sample.G, sample.n), sample.arithmetic.dtype)
-        for start in range(0, sample.n, length):
+        distances = np.empty((sample.G, len(rows)), sample.arithmetic.dtype)
+        for start in range(0, len(rows), length):
             distances[:, start : start + length] = self._distances(rows[start : start + length])
-        scores, delicate = self._scores_at(distances, self._unitless_log_determinants), np.zeros(sample.n, dtype=bool)
+        scores, delicate = self._scores_at(distances, self._unitless_log_determinants), np.zeros(len(rows), dtype=bool)
         for at, members in enumerate(sample.groups):
-            group = {"N": len(members), "nu": len(members) - 1, "own_distance": distances[at].take(members)}
+            group = sizes_in_cases(sample, members, self.counts[at], self.counts[at] - 1)
+            if np.any(group["nu"] <= 1):
+                delicate[members] = True
+                continue
+            group["own_distance"] = distances[at].take(members)
             retained = run(left_out.retained, **group)
             delicate[members] = few = retained < LEAST_RETAINED
             retained[few] = 1

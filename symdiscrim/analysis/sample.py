@@ -13,16 +13,18 @@ import numpy as np
 
 from symdiscrim import evaluate
 from symdiscrim.evaluate import FLOAT
-from symdiscrim.evaluate.factors import Factor, Factors
+from symdiscrim.evaluate.factors import Factor, Factors, Scatter
 from symdiscrim.evaluate.threads import one_thread
+from symdiscrim.evaluate.wide import ShortFactor
 from symdiscrim.formulas import canonical, scatter
 
 from .columns import declared_order, require_finite
 from .design import Design, Standardizer, learn
 from .errors import DataError
-from .labels import read_groups, read_priors
+from .labels import Categories, read_groups, read_priors
 from .moments import Moments, agree, chunk_length, measure, measure_each
-from .rank import STORED_ROUNDING, noise_levels, require_regular
+from .rank import STORED_ROUNDING, noise_levels, require_regular, require_varying
+from .weights import group_weights, read_weights, without_weightless
 
 _MOST_DIGITS = 10_000
 _COPIED_BYTES = 1 << 20  # a larger array is only referred to
@@ -33,25 +35,43 @@ class Options(TypedDict, total=False):
 
     variables: Sequence[str] | None
     nominal: Collection[str]
+    weights: Any
     standardize: bool
     digits: int | None
     exact: bool
 
 
 class Sample:
-    """`groups` holds the row numbers of each class. `rounding` is the relative error that the data were stored with."""
+    """`groups` holds the row numbers of each class. `rounding` is the relative error that the data were stored with.
+
+    `counts` and `n` are numbers of cases: with `weights`, sums of those. `sizes` are always numbers of rows.
+    """
+
+    weights: np.ndarray | None = None
 
     declared_order: list[Any] | None = None  # of the classes, if the labels came with one
 
     def __init__(
-        self, design: Design, rows: np.ndarray, classes: np.ndarray, groups: list[np.ndarray], rounding: Any
+        self,
+        design: Design,
+        rows: np.ndarray,
+        classes: np.ndarray,
+        groups: list[np.ndarray],
+        rounding: Any,
+        weights: np.ndarray | None = None,
     ) -> None:
         self.design, self.classes, self.groups, self.rounding = design, classes, groups, rounding
         self.arithmetic, self.variables = design.arithmetic, design.variables
-        self.counts = np.array([len(members) for members in groups])
-        self.n, self.p, self.G = sum(map(len, groups)), rows.shape[1], len(groups)
+        self.weights = weights
+        self.counts = self.sizes if weights is None else group_weights(weights, groups, self.arithmetic)
+        self.n: Any = sum(self.counts.tolist())
+        self.p, self.G = rows.shape[1], len(groups)
         self.size = rows.size
         self._rows = rows if _is_borrowed(rows) else rows.copy("K")
+
+    @cached_property
+    def sizes(self) -> np.ndarray:
+        return np.array([len(members) for members in self.groups])
 
     @property
     def rows(self) -> np.ndarray:
@@ -67,11 +87,10 @@ class Sample:
             return
         with one_thread(self.size):
             if "pooled" in vars(self):
-                same = agree(self.pooled, measure(self._rows, self.groups, self.arithmetic), self.n)
+                same = agree(self.pooled, measure(self._rows, self.groups, self.arithmetic, self.weights), self.n)
             elif "separate" in vars(self):
-                same = all(
-                    map(agree, self.separate, measure_each(self._rows, self.groups, self.arithmetic), self.counts)
-                )
+                again = measure_each(self._rows, self.groups, self.arithmetic, self.weights)
+                same = all(map(agree, self.separate, again, self.counts))
             else:
                 return
         if not same:
@@ -83,12 +102,16 @@ class Sample:
         return self.classes.tolist()
 
     def without(self, row: int) -> Sample:
-        groups = [members[members != row] for members in self.groups]
-        return Sample(self.design, self.rows, self.classes, groups, self.rounding)
+        """Less one case of this row, or all of the row if it weighs less than that."""
+        if self.weights is not None and self.weights[row] > 1:
+            weights = self.weights.copy()
+            weights[row] -= 1
+            return Sample(self.design, self.rows, self.classes, self.groups, self.rounding, weights)
+        return self.only(np.arange(len(self.rows)) != row)
 
     def only(self, mask: np.ndarray) -> Sample:
         groups = [members[mask[members]] for members in self.groups]
-        return Sample(self.design, self.rows, self.classes, groups, self.rounding)
+        return Sample(self.design, self.rows, self.classes, groups, self.rounding, self.weights)
 
     def _require_finite(self, moments: Moments) -> Moments:
         if self.arithmetic is FLOAT and not math.isfinite((spreads := moments.scatter.spreads).max()):
@@ -103,13 +126,14 @@ class Sample:
     def pooled(self) -> Moments:
         self.require_unchanged()
         with one_thread(self.size):
-            return self._require_finite(measure(self.rows, self.groups, self.arithmetic))
+            return self._require_finite(measure(self.rows, self.groups, self.arithmetic, self.weights))
 
     @cached_property
     def separate(self) -> list[Moments]:
         self.require_unchanged()
         with one_thread(self.size):
-            return [self._require_finite(item) for item in measure_each(self.rows, self.groups, self.arithmetic)]
+            found = measure_each(self.rows, self.groups, self.arithmetic, self.weights)
+        return [self._require_finite(item) for item in found]
 
     @cached_property
     def located(self) -> tuple[np.ndarray, np.ndarray]:
@@ -152,25 +176,43 @@ class Sample:
         return noise_levels(self.pooled, self.counts, self.arithmetic, self.rounding)
 
     def require_regular(self) -> None:
-        if self.n - self.G < self.p:
+        if (rows := int(self.sizes.sum())) - self.G < self.p:
+            hint = "; most groups have one row, so the labels may be measurements" if 2 * self.G > rows > 10 else ""
             raise DataError(
-                f"the pooled covariance is singular: {self.n} rows are too few for {self.p} variables "
-                f"in {self.G} groups, which need at least {self.p + self.G}"
-                + "; most groups have one row, so the labels may be measurements"
-                * (2 * self.G > self.n > 10)
+                f"the pooled covariance is singular: {rows} rows are too few for {self.p} variables "
+                f"in {self.G} groups, which need at least {self.p + self.G}{hint}"
             )
+        self.require_spare_rows()
         require_regular(self.pooled.scatter, self.noise, self.arithmetic, self.variables, None)
+
+    def require_regular_in(self, covariance: Factor, noise: np.ndarray, label: Any) -> None:
+        if isinstance(covariance, ShortFactor):
+            raise DataError(
+                f"the covariance of group {label!r} is singular: there are too few rows for {self.p} variables"
+            )
+        require_regular(covariance, noise, self.arithmetic, self.variables, label)
+
+    def require_varying(self) -> None:
+        self.require_spare_rows()
+        require_varying(self.pooled.scatter, self.noise, self.arithmetic, self.variables, None)
+
+    @cached_property
+    def plain_covariance(self) -> Scatter:
+        """The pooled covariance, which may be singular."""
+        return self.arithmetic.run(scatter.pooled_covariance, W=self.pooled.scatter, n=self.n, G=self.G)
 
     @cached_property
     def covariance(self) -> Factor:
-        """The pooled covariance, which must be regular."""
+        """The same, but it must be regular."""
         self.require_regular()
-        return self.arithmetic.run(scatter.pooled_covariance, W=self.pooled.scatter, n=self.n, G=self.G)
+        return self.plain_covariance
 
     @cached_property
     def covariances(self) -> Factors:
         """The groups' covariances, which must all be regular."""
-        for label, count in zip(self.labels, self.counts.tolist(), strict=True):
+        for label, count, cases in zip(self.labels, self.sizes.tolist(), self.counts, strict=True):
+            if count > self.p and not cases > 1:
+                raise _too_light(f"the weights of group {label!r}", cases, 1)
             if count <= self.p:
                 raise DataError(
                     f"the covariance of group {label!r} is singular: the group is too small, with {count} "
@@ -180,45 +222,54 @@ class Sample:
         for at, (label, moments) in enumerate(zip(self.labels, self.separate, strict=True)):
             noise = noise_levels(moments, self.counts[at : at + 1], self.arithmetic, self.rounding)
             require_regular(moments.scatter, noise, self.arithmetic, self.variables, label)
-            factors.append(self.arithmetic.run(scatter.group_covariance, W_g=moments.scatter, n_g=len(self.groups[at])))
+            factors.append(self.arithmetic.run(scatter.group_covariance, W_g=moments.scatter, n_g=self.counts[at]))
         return Factors(factors)
 
     def require_spare_rows(self) -> None:
-        if self.n == self.G:
+        if self.sizes.max() == 1:
             raise DataError("every group has only one row, so there is no variation within groups")
-
-    def require_two_rows_in_each_group(self) -> None:
-        if self.counts.min() == 1:
-            label = self.labels[self.counts.argmin()]
-            raise DataError(f"leave-one-out does not exist: group {label!r} has only one row")
+        if not self.n > self.G:
+            raise _too_light("the weights", self.n, self.G)
 
     def between_roots(self, priors: np.ndarray) -> np.ndarray:
         run, means = self.arithmetic.run, self.relative_means
         centre = run(canonical.centre, pi_g=priors, m_g=means)
         return run(canonical.between_root, pi_g=priors, m_g=means, c=centre, n=self.n, G=self.G)
 
-    def discriminants(self, priors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The eigenvalues of W⁻¹B, and directions of either sign."""
-        return self.arithmetic.discriminate(self.covariance, self.between_roots(priors), min(self.p, self.G - 1))
+    def discriminants(self, priors: np.ndarray, covariance: Factor | None = None) -> tuple[np.ndarray, np.ndarray]:
+        """The eigenvalues of W⁻¹B, and directions of either sign. W may be that of another covariance."""
+        roots = self.between_roots(priors)
+        return self.arithmetic.discriminate(covariance or self.covariance, roots, min(self.p, self.G - 1))
 
     @cached_property
-    def total_over_df(self) -> Factor:
+    def total_over_df(self) -> Scatter:
         """T / (n − G), which is to T as the pooled covariance is to W."""
-        pooled = self.arithmetic.run(scatter.pooled_covariance, W=self.pooled.scatter, n=self.n, G=self.G)
-        return pooled.updated(self.between_roots(self.shares))
+        return self.plain_covariance.updated(self.between_roots(self.shares))
 
-    def between(self, units: Any = 1) -> np.ndarray:
+    def between(self, variables: Any = slice(None), units: Any = 1) -> np.ndarray:
         with np.errstate(all="ignore"):
-            return self.arithmetic.run(scatter.between, m_g=self.relative_means / units, n_g=self.counts, n=self.n)
+            means = self.relative_means[:, variables] / units
+            return self.arithmetic.run(scatter.between, m_g=means, n_g=self.counts, n=self.n)
 
-    def standardized(self) -> Sample:
-        """Singular data are refused first, since rounding errors would no longer show as such."""
-        self.require_regular()
+    def standardized(self, shrunk: bool) -> Sample:
+        """Data that the fit cannot take are refused first, since rounding errors would no longer show as such."""
+        if shrunk:
+            self.require_varying()
+        else:
+            self.require_regular()
         mean = self.arithmetic.run(scatter.grand_mean, m_g=self.relative_means, n_g=self.counts, n=self.n)
         spreads = self.total_over_df.spreads * self.arithmetic.sqrt(self.n - self.G)
         standardizer = Standardizer(self.origin, mean, spreads, self.n)
         rows = standardizer.apply(self.rows, self.arithmetic)
-        return Sample(replace(self.design, standardizer=standardizer), rows, self.classes, self.groups, self.rounding)
+        design = replace(self.design, standardizer=standardizer)
+        return Sample(design, rows, self.classes, self.groups, self.rounding, self.weights)
+
+
+def _too_light(whose: str, total: Any, least: int) -> DataError:
+    return DataError(
+        f"{whose} sum to {float(total):.6g}, but they count cases, and a covariance needs more than {least}; "
+        "scale them to sum to the number of cases"
+    )
 
 
 def _is_borrowed(rows: np.ndarray) -> bool:
@@ -231,17 +282,25 @@ def read_sample(
     *,
     variables: Sequence[str] | None = None,
     nominal: Collection[str] = (),
+    weights: Any = None,
     standardize: bool = False,
     digits: int | None = None,
     exact: bool = False,
+    shrunk: bool = False,
 ) -> Sample:
+    """`shrunk` says that the covariance will be, so that it may be singular."""
     if digits is not None and not (isinstance(digits, Integral) and 1 <= digits <= _MOST_DIGITS):
         raise DataError(f"digits must be a whole number from 1 to {_MOST_DIGITS}, not {digits!r}")
-    design, rows, labels = learn(X, y, variables, nominal, evaluate.arithmetic(digits and int(digits), exact))
-    sample = Sample(design, rows, *read_groups(labels, len(rows)), _rounding(design, rows, exact))
+    arithmetic = evaluate.arithmetic(digits and int(digits), exact)
+    design, rows, labels, weights = learn(X, y, weights, variables, nominal, arithmetic, shrunk)
+    classes, groups = read_groups(labels, len(rows))
+    if weights is not None:
+        weights = read_weights(weights, len(rows), arithmetic)
+        classes, groups = without_weightless(classes, groups, weights)
+    sample = Sample(design, rows, classes, groups, _rounding(design, rows, exact), weights)
     if standardize:
-        sample = sample.standardized()
-    sample.declared_order = declared_order(labels)
+        sample = sample.standardized(shrunk)
+    sample.declared_order = labels.order if isinstance(labels, Categories) else declared_order(labels)
     return sample
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from symdiscrim.evaluate import FLOAT
 from symdiscrim.evaluate.factors import FloatFactor
 from symdiscrim.evaluate.threads import one_thread
-from symdiscrim.formulas import scatter, significance as formulas
+from symdiscrim.formulas import significance as formulas
 
 from .display import Result, Table
 from .errors import DataError
@@ -58,7 +58,7 @@ class _Selection:
             sample.require_regular()
         self.sample, self.forward = sample, forward
         self.chosen = [] if forward else list(range(sample.p))
-        pooled = FLOAT.run(scatter.pooled_covariance, W=sample.pooled.scatter, n=sample.n, G=sample.G)
+        pooled = sample.plain_covariance
         units = np.where(pooled.spreads > 0, pooled.spreads, 1)
         self.roots = [cast(FloatFactor, factor.in_units(units)).root for factor in (pooled, sample.total_over_df)]
         self.noise = sample.noise / units / np.sqrt(sample.n - sample.G)

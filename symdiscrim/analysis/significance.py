@@ -14,6 +14,8 @@ from .display import Result, Table
 from .errors import DataError
 from .sample import Options, Sample, read_sample
 
+_VARIABLES_AT_ONCE = 64
+
 
 def _whole(df: Any) -> Any:
     """Degrees of freedom as an int, where they are one."""
@@ -134,15 +136,16 @@ class Univariate(Result):
     def of(cls, sample: Sample) -> Self:
         sample.require_spare_rows()
         arithmetic, scatter = sample.arithmetic, sample.pooled.scatter
-        varies = scatter.spreads > sample.noise
-        units = np.where(varies, scatter.spreads, 1)
-        both = np.ix_(varies, varies)
-        known = {"W": scatter.in_units(units).matrix[both], "B": sample.between(units)[both]}
-        known["b"] = np.eye(varies.sum(), dtype=int)
+        varies = np.flatnonzero(scatter.spreads > sample.noise)
         wilks, f, p_value = np.full((3, sample.p), arithmetic.nan)
         df1, df2 = sample.G - 1, sample.n - sample.G
-        wilks[varies] = arithmetic.run(formulas.direction_wilks, **known)
-        f[varies] = arithmetic.run(canonical.f_ratio, n=sample.n, G=sample.G, **known)
+        for start in range(0, len(varies), _VARIABLES_AT_ONCE):
+            some = varies[start : start + _VARIABLES_AT_ONCE]
+            units = scatter.spreads[some]
+            known = {"W": scatter.only(some).in_units(units).matrix, "B": sample.between(some, units)}
+            known["b"] = np.eye(len(some), dtype=int)
+            wilks[some] = arithmetic.run(formulas.direction_wilks, **known)
+            f[some] = arithmetic.run(canonical.f_ratio, n=sample.n, G=sample.G, **known)
         p_value[varies] = arithmetic.f_tail(f[varies], df1, df2)
         return cls(sample.variables, wilks, f, df1, df2, p_value)
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import sympy
 
-from symdiscrim.evaluate.factors import Factors
+from symdiscrim.evaluate.factors import Factor, Factors
 from symdiscrim.evaluate.precise import Exact, symbolically
 from symdiscrim.formulas import Formula, canonical, scatter
 
@@ -51,13 +51,13 @@ def by_class(sample: Sample, expressions: np.ndarray) -> dict[Any, Any]:
     return dict(zip(sample.labels, expressions.tolist(), strict=True))
 
 
-def characteristic_polynomial(sample: Sample, priors: np.ndarray) -> Any:
+def characteristic_polynomial(sample: Sample, priors: np.ndarray, covariance: Factor) -> Any:
     arithmetic, means = sample.arithmetic, sample.relative_means
     if not isinstance(arithmetic, Exact) or sample.design.standardizer:
         raise DataError("the characteristic polynomial needs a fit with exact=True that is not standardised")
     centre = arithmetic.run(canonical.centre, pi_g=priors, m_g=means)
     between = arithmetic.run(canonical.weighted_between, pi_g=priors, m_g=means, c=centre, n=sample.n)
-    product = arithmetic.run(canonical.canonical_matrix, W=sample.pooled.scatter, B=between)
+    product = arithmetic.run(canonical.canonical_matrix, W=covariance, B=between / (sample.n - sample.G))
     return sympy.Poly(sympy.Matrix(product.tolist()).charpoly(sympy.Symbol("lambda")))
 
 

@@ -11,7 +11,7 @@ import sympy
 
 from symdiscrim.formulas import Formula
 
-from .factors import Factor, Factors
+from .factors import Factor, Factors, Scatter
 from .printer import UFUNCS, ArrayPrinter
 
 _PRIMITIVES = (
@@ -62,7 +62,7 @@ class Arithmetic(ABC):
     def pi(self) -> Any: ...
 
     @abstractmethod
-    def factor(self, matrix: np.ndarray) -> Factor: ...
+    def factor(self, matrix: np.ndarray) -> Scatter: ...
 
     @abstractmethod
     def all_finite(self, values: np.ndarray) -> bool: ...
@@ -137,8 +137,10 @@ class Arithmetic(ABC):
         vectors, singular = self.svd(covariance.whiten(roots.T))
         vectors, singular = vectors[:, :count], singular[:count]
         for at in np.flatnonzero(singular <= self.resolution * max(singular[0], 1) / 10):
-            free = self.array(np.eye(len(vectors), dtype=int)) - vectors[:, :at] @ vectors[:, :at].T
-            axis = np.argmax(3 * free.diagonal() > free.diagonal().max())
-            vectors[:, at] = free[:, axis] / self.sqrt(free[axis, axis])
+            taken = vectors[:, :at]
+            room = self.array(np.ones(len(vectors), dtype=int)) - (taken * taken).sum(axis=1)
+            axis = np.argmax(3 * room > room.max())
+            free = self.array((np.arange(len(vectors)) == axis).astype(int)) - taken @ taken[axis]
+            vectors[:, at] = free / self.sqrt(room[axis])
             singular[at] *= 0
         return singular**2, covariance.colour(vectors)

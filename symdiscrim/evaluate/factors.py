@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import Any, Self
 
@@ -68,7 +69,46 @@ class Factor(ABC):
         return self
 
 
-class FloatFactor(Factor):
+@dataclass(frozen=True)
+class Diagonal:
+    """A diagonal matrix of floats, by the roots of its entries. It can be scaled, and added to a factor."""
+
+    spreads: np.ndarray
+    ndim = 2
+    __array_ufunc__ = None
+
+    def __rmul__(self, share: float) -> Diagonal:
+        return Diagonal(self.spreads * np.sqrt(share))
+
+    def __add__(self, factor: FloatFactor) -> Factor:
+        return factor + self
+
+
+class Scatter(Factor):
+    """A factor of sums of squares and products, as the data give them. It may be singular."""
+
+    @property
+    def gram(self) -> np.ndarray:
+        """The matrix, or a smaller one with the same eigenvalues but for zeros."""
+        return self.matrix
+
+    @property
+    @abstractmethod
+    def diagonal(self) -> Any:
+        """The matrix with zeros off its diagonal."""
+
+    @abstractmethod
+    def only(self, variables: Any) -> Self:
+        """The matrix of the variables at these positions."""
+
+    @abstractmethod
+    def __rmul__(self, share: Any) -> Self: ...
+
+    @abstractmethod
+    def __add__(self, other: Any) -> Any: ...
+
+
+class FloatFactor(Scatter):
     def __init__(self, root: np.ndarray) -> None:
         self.root = root
 
@@ -137,6 +177,24 @@ class FloatFactor(Factor):
     def updated(self, rows: np.ndarray) -> Self:
         return self.of_rows([self.root, rows])
 
+    @property
+    def diagonal(self) -> Diagonal:
+        return Diagonal(self.spreads)
+
+    def only(self, variables: Any) -> Self:
+        return self.of_rows([self.root[:, variables]])
+
+    def __rmul__(self, share: Any) -> Self:
+        return type(self)(self.root * np.sqrt(share))
+
+    def __add__(self, other: Any) -> Any:
+        """The QR of one triangle above another, which passes over their zeros."""
+        lower = np.diag(other.spreads) if isinstance(other, Diagonal) else other.root
+        order = len(self.root)
+        triangular = order if len(lower) == order else 0
+        root = lapack.dtpqrt(triangular, min(_PANEL, order), self.root, lower)[0]
+        return FloatFactor(root * np.copysign(1.0, root.diagonal())[:, None])
+
     def __truediv__(self, divisor: Any) -> Self:
         return type(self)(self.root / np.sqrt(divisor))
 
@@ -144,7 +202,7 @@ class FloatFactor(Factor):
         return self.root.T @ (self.root @ columns)
 
 
-class ObjectFactor(Factor):
+class ObjectFactor(Scatter):
     """L D Lᵀ, in any field. Solving takes no roots, so rationals stay rational."""
 
     def __init__(self, matrix: np.ndarray, sqrt: Callable[[Any], Any]) -> None:
@@ -200,6 +258,19 @@ class ObjectFactor(Factor):
 
     def updated(self, rows: np.ndarray) -> Self:
         return type(self)(self.matrix + rows.T @ rows, self._sqrt)
+
+    @property
+    def diagonal(self) -> Self:
+        return type(self)(self.matrix * np.eye(len(self.matrix), dtype=int), self._sqrt)
+
+    def only(self, variables: Any) -> Self:
+        return type(self)(self.matrix[variables][:, variables], self._sqrt)
+
+    def __rmul__(self, share: Any) -> Self:
+        return type(self)(self.matrix * share, self._sqrt)
+
+    def __add__(self, other: Any) -> Self:
+        return type(self)(self.matrix + other.matrix, self._sqrt)
 
     def __truediv__(self, divisor: Any) -> Self:
         return type(self)(self.matrix / divisor, self._sqrt)

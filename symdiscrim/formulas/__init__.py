@@ -7,7 +7,10 @@ from .formula import Basis, Formula
 
 __all__ = ["Basis", "Formula", "catalog", "context_for", "obligation", "standard_context"]
 
-_TOPICS = ("scatter", "bayes", "fisher", "canonical", "leave_one_out", "significance", "confusion")
+_TOPICS = (
+    *("scatter", "bayes", "fisher", "canonical", "leave_one_out"),
+    *("weights", "regularization", "decisions", "significance", "confusion"),
+)
 
 
 def catalog() -> dict[str, Formula]:

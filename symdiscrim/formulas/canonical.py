@@ -13,7 +13,7 @@ from .notation import (
     dot,
     formula,
     g,
-    index,
+    j,
     lam,
     lam_k,
     m_g,
@@ -23,7 +23,6 @@ from .notation import (
     p,
     pi_g,
     quadratic,
-    s,
     scalar,
     total,
     vector,
@@ -67,8 +66,6 @@ canonical_correlation = formula(
     "The correlation of a discriminant's scores with their group means.",
     THEOREM,
 )
-
-j = index("j", s)
 
 proportion_of_trace = formula(
     "proportion_of_trace", r"\omega_k", lam_k / total(lam_k.at(j), j), "A discriminant's share of the separation."
@@ -128,6 +125,14 @@ correlation = formula(
     r"\varrho_k(a)",
     dot(a, C * b_k) / (sqrt(quadratic(a, C)) * sqrt(quadratic(b_k, C))),
     "The correlation of the scores along a with discriminant k, in the covariance C.",
+)
+
+structure = formula(
+    "structure",
+    r"\bar{\varrho}_k",
+    C * b_k / sqrt(quadratic(b_k, C)),
+    "The correlations of all the variables with discriminant k, in units that give each variable the variance 1.",
+    THEOREM,
 )
 
 variance_inflation = formula(

@@ -24,7 +24,7 @@ q = scalar("q", "count")  # variables or discriminants already taken
 g, h = index("g", G), index("h", G)
 n_g = family("n_g", "count")
 i = index("i", n_g)
-k = index("k", s)
+k, j = index("k", s), index("j", s)
 
 x = vector("x", p)  # any point
 x_gi = family("x_{gi}", "vector", p)  # row i of group g

@@ -53,7 +53,6 @@ class Reselection:
     def leave_one_out(self) -> Classified:
         """Select without each row in turn. Rows that get the same columns share one fit, and its closed form."""
         whole = self._measurements
-        whole.require_two_rows_in_each_group()
         if whole.n > MOST_ROWS or whole.size > MOST_CELLS:
             raise DataError(
                 f"selection would have to be repeated without each of {whole.n} rows of {whole.p} variables, "

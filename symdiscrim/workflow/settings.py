@@ -1,7 +1,7 @@
 """The choices that every reading and fit of one analysis shares."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
@@ -12,7 +12,7 @@ from symdiscrim.analysis import DataError, lda, qda
 from symdiscrim.analysis.labels import Categories
 from symdiscrim.tables import Sample, Table, from_frame, read_table
 
-METHODS = {"lda": lda, "qda": qda}
+METHODS: dict[str, Callable[..., Any]] = {"lda": lda, "qda": qda}
 DIRECTIONS = ("forward", "backward")
 
 

@@ -7,19 +7,31 @@ mp = mpmath.MPContext()
 mp.dps = 400
 
 
-def log_posterior(method, X, y, priors=None, at=None):
+def moments(method, X, y, weights=None, pooling=0, shrinkage=0):
+    """The sizes, means and covariances of the groups."""
+    weights = np.ones(len(X)) if weights is None else np.asarray(weights, dtype=float)
+    sizes, means, scatters = [], [], []
+    for label in sorted(set(y.tolist())):
+        rows = [(mp.mpf(w), row) for w, row, own in zip(weights, X, y, strict=True) if own == label]
+        sizes.append(mp.fsum(w for w, _ in rows))
+        means.append(sum((w * row for w, row in rows), 0 * X[0]) / sizes[-1])
+        scatters.append(sum((w * (row - means[-1]) * (row - means[-1]).T for w, row in rows), mp.zeros(len(X[0]))))
+    pooled = sum(scatters[1:], scatters[0]) / (sum(sizes) - len(sizes))
+    covariances = [
+        pooled if method == "lda" or pooling == 1 else (1 - mp.mpf(pooling)) * own / (size - 1) + pooling * pooled
+        for own, size in zip(scatters, sizes, strict=True)
+    ]
+    shares = map(mp.mpf, np.broadcast_to(shrinkage, len(sizes)).astype(float))
+    diagonals = [mp.diag([own[j, j] for j in range(own.rows)]) for own in covariances]
+    shrunk = [(1 - t) * own + t * target for t, own, target in zip(shares, covariances, diagonals, strict=True)]
+    return sizes, means, shrunk
+
+
+def log_posterior(method, X, y, priors=None, at=None, **options):
     X, y = np.asarray(X, dtype=float), np.asarray(y)
-    groups = [[mp.matrix(row.tolist()) for row in X[y == label]] for label in sorted(set(y.tolist()))]
-    priors = [mp.mpf(len(rows)) / len(X) for rows in groups] if priors is None else list(map(mp.mpf, priors))
     units = mp.diag([1 / mp.mpf(size) for size in np.abs(X).max(axis=0)])
-    groups = [[units * row for row in rows] for rows in groups]
-    means = [sum(rows[1:], rows[0]) / len(rows) for rows in groups]
-    zero = mp.zeros(X.shape[1])
-    scatters = [sum(((row - m) * (row - m).T for row in rows), zero) for rows, m in zip(groups, means, strict=True)]
-    if method == "lda":
-        covariances = [sum(scatters, zero) / (len(X) - len(groups))] * len(groups)
-    else:
-        covariances = [scatter / (len(rows) - 1) for scatter, rows in zip(scatters, groups, strict=True)]
+    sizes, means, covariances = moments(method, [units * mp.matrix(row.tolist()) for row in X], y, **options)
+    priors = [size / sum(sizes) for size in sizes] if priors is None else list(map(mp.mpf, priors))
     parts = [
         (mean, covariance**-1, mp.log(prior) - mp.log(mp.det(covariance)) / 2)
         for mean, covariance, prior in zip(means, covariances, priors, strict=True)

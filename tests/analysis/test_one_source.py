@@ -11,18 +11,30 @@ import symdiscrim as sd
 from symdiscrim.analysis import moments
 from symdiscrim.evaluate import FLOAT
 from symdiscrim.evaluate.arithmetic import Arithmetic
-from symdiscrim.formulas import bayes, canonical, catalog, fisher, leave_one_out, scatter, significance
+from symdiscrim.formulas import (
+    bayes,
+    canonical,
+    catalog,
+    decisions,
+    fisher,
+    leave_one_out,
+    regularization,
+    scatter,
+    significance,
+    weights,
+)
 from symdiscrim.formulas.nodes import Call
 from tests.analysis import test_references
 from tests.analysis.references import load
 
-TOPICS = (bayes, canonical, fisher, leave_one_out, scatter, significance)
+TOPICS = (bayes, canonical, decisions, fisher, leave_one_out, regularization, scatter, significance, weights)
 FORMULAS = {name: item for name, item in catalog().items() if any(vars(topic).get(name) is item for topic in TOPICS)}
 
 # What a textbook writes; the analysis runs the forms that theorems tie to these.
 TEXTBOOK = {
     *("canonical_pencil", "downdated_covariance", "fisher_direction", "fisher_t2", "linear_discriminant"),
     *("mahalanobis", "moved_centre", "moved_mean", "normal_density", "score", "score_constant", "separation", "wilks"),
+    "correlation",
 }
 
 
@@ -62,7 +74,11 @@ def figures():
         yield from [fit.leave_one_out().posterior, fit.total, fit.grand_mean, fit.group_covariances]
     fit = sd.lda(X, y)
     yield from [fit.svd, fit.proportion_of_trace, fit.canonical_correlations, fit.standardized, fit.structure]
-    yield fit.variance_inflation
+    yield from [fit.variance_inflation, fit.posterior(X, discriminants=1)]
+    apart = sd.lda([-1, 0, 1, 99, 100, 101, 199, 200, 201], np.repeat([0, 1, 2], 3))
+    yield apart.predict([0, 50, 150], costs=[[0, 0, 1], [9, 0, 1], [1, 5, 0]])
+    yield sd.qda(X, y, weights=X[:, 0], pooling=0.3, shrinkage="auto").posterior(X)
+    yield sd.lda(X[::10, :2], y[::10], weights=X[::10, 0], digits=5).posterior(X[:3, :2])
     yield [function.subs(dict.fromkeys(function.free_symbols, 1)) for function in fit.discriminant_functions().values()]
     two = sd.lda(X[30:100, :1], y[30:100])
     yield from [two.cutoffs().bayes, two.difference().constants_with_prior, two.box_m().F, two.hotelling().F]

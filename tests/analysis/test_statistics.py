@@ -63,7 +63,10 @@ def test_statistics_that_do_not_exist_say_why(options):
         (fit.hotelling, "two groups"),
         (fit.cutoffs, "two groups"),
         (fit.difference, "two of the classes"),
-        (sd.qda(IRIS[45:70, :2][2:], SPECIES[47:70], **options).leave_one_out, "group 'setosa' is too small"),
+        (
+            sd.qda(IRIS[45:70, :2][2:], SPECIES[47:70], **options).leave_one_out,
+            "group 'setosa' is singular: the group is too small",
+        ),
         (sd.lda([0, 0, 1, 5, 5], [0, 0, 0, 1, 1], **options).leave_one_out, "without row 3, .* is constant"),
         (sd.lda([[0, 1], [1, 3], [4, 4], [6, 1]], [0, 0, 1, 1], **options).leave_one_out, "without row 1, .* too few"),
     ]:
