@@ -11,7 +11,9 @@ if TYPE_CHECKING:
     from .errors import DataError as DataError
     from .fit import Fit as Fit
     from .linear import LinearFit as LinearFit, lda as lda
+    from .normality import mardia as mardia
     from .quadratic import QuadraticFit as QuadraticFit, qda as qda
+    from .ranking import roc as roc
     from .selection import stepwise as stepwise
     from .significance import (
         bartlett as bartlett,
@@ -27,7 +29,9 @@ else:
             "errors": ["DataError"],
             "fit": ["Fit"],
             "linear": ["LinearFit", "lda"],
+            "normality": ["mardia"],
             "quadratic": ["QuadraticFit", "qda"],
+            "ranking": ["roc"],
             "selection": ["stepwise"],
             "significance": ["bartlett", "box_m", "hotelling", "manova", "univariate"],
         },

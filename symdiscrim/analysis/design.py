@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -61,13 +61,29 @@ class Design:
     levels: dict[str, list[Any]] = field(default_factory=dict)
     standardizer: Standardizer | None = None
     short_floats: dict[str, float] = field(default_factory=dict)  # the relative rounding of columns of few bits
+    omitted: frozenset[str] = frozenset()  # indicators
 
     @property
     def variables(self) -> list[str]:
         if not self.levels:
             return self.columns
-        suffixes = {name: [f"={level}" for level in levels[1:]] for name, levels in self.levels.items()}
-        return [name + suffix for name in self.columns for suffix in suffixes.get(name, [""])]
+        return [variable for name in self.columns for variable in self._variables_of(name)]
+
+    def _variables_of(self, name: str) -> list[str]:
+        if name not in self.levels:
+            return [name]
+        return [variable for level in self.levels[name][1:] if (variable := f"{name}={level}") not in self.omitted]
+
+    def require_several_levels(self) -> None:
+        for name, levels in self.levels.items():
+            if len(levels) == 1:
+                raise DataError(f"column {name!r} is constant: every row holds {levels[0]!r}")
+
+    def without(self, variables: Collection[str]) -> Design:
+        """A column that is left with no variable is no longer read."""
+        columns = [name for name in self.columns if any(item not in variables for item in self._variables_of(name))]
+        levels = {name: self.levels[name] for name in columns if name in self.levels}
+        return replace(self, columns=columns, by_name=True, levels=levels, omitted=self.omitted | set(variables))
 
     def matrix(self, X: Any, every_digit: bool = True) -> np.ndarray:
         """The rows of X. An array of numbers is neither copied nor searched for NaN, which shows in any result.
@@ -145,7 +161,8 @@ class Design:
             raise DataError(
                 f"column {name!r} holds {cells.tolist()[row]!r} in row {row + 1}, which the fit has not seen"
             )
-        return [(codes == at).astype(int) for at in range(1, len(positions))]
+        used = [at for level, at in positions.items() if at and f"{name}={level}" not in self.omitted]
+        return [(codes == at).astype(int) for at in used]
 
 
 def _two_dimensional(array: np.ndarray, one_row: bool) -> np.ndarray:
@@ -212,6 +229,8 @@ def learn(
     kinds = dict.fromkeys(names, _type_name(X)) if named is None else {name: _type_name(named[name]) for name in names}
     short = {name: _SHORT_FLOATS[kind] for name, kind in kinds.items() if kind in _SHORT_FLOATS}
     design = Design(names, named is not None or chosen is not None, arithmetic, _levels(suspects, nominal), None, short)
+    if not design.variables:
+        design.require_several_levels()
     if design.levels:
         require_distinct(design.variables)
     rows = design.matrix(X)
@@ -243,8 +262,6 @@ def _levels(columns: dict[str, Any], nominal: set[str]) -> dict[str, list[Any]]:
             levels[name] = found = encode(cells, f"column {name!r}")[0].tolist()
             if not declared:
                 require_no_placeholder(f"column {name!r}", found, cells, "list the column in `nominal`")
-            if len(found) == 1:
-                raise DataError(f"column {name!r} is constant: every row holds {found[0]!r}")
-            if len(found) > _MOST_LEVELS or len(found) == len(cells):
+            if len(found) > _MOST_LEVELS or len(found) == len(cells) > 1:
                 raise DataError(f"column {name!r} has {len(found)} different values, too many for categories")
     return levels

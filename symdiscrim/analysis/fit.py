@@ -22,11 +22,13 @@ from .display import Displayed, Table
 from .errors import DataError
 from .integers import LARGEST_WHOLE
 from .labels import read_priors, require_one_order
+from .left_out import Wanted
 from .moments import chunk_length
 from .read_only import cached_result, read_only
 from .sample import Sample
 
 _BUFFER = 256  # numbers; numpy's default makes it copy a chunk's rows to broadcast. Leaving `errstate` restores it
+_MOST_NAMED = 30
 _FARTHEST = 160  # at 2 to this power spreads from the data, scores do not overflow, and only their leading term counts
 
 
@@ -36,6 +38,7 @@ class LeaveOneOut(Displayed):
 
     _fit: Fit
     _scores: np.ndarray
+    _positions: np.ndarray | None = None
     _skipped: tuple[tuple[int, str], ...] = ()
 
     @property
@@ -43,10 +46,10 @@ class LeaveOneOut(Displayed):
         """Why no rule exists without a row, by the row's position. The results have no entry for such a row."""
         return dict(self._skipped)
 
-    @cached_property
+    @property
     def positions(self) -> np.ndarray:
         """Those of the rows that are classified, from 0."""
-        return np.delete(np.arange(len(self._fit._sample.rows)), list(self.skipped))
+        return np.arange(self._scores.shape[1]) if self._positions is None else self._positions
 
     @cached_property
     def posterior(self) -> np.ndarray:
@@ -72,7 +75,7 @@ class LeaveOneOut(Displayed):
 
     def _tables(self) -> list[Table]:
         sample = self._fit._sample
-        chosen = np.full(len(sample.rows), sample.G)  # a column of their own for the rows that are skipped
+        chosen = np.full(len(sample.rows), sample.G)  # a column of their own for the rows that are not classified
         chosen[self.positions] = self._chosen
         weights = np.ones(len(chosen)) if sample.weights is None else sample.weights.astype(float)
         counts = np.array([np.bincount(chosen[own], weights[own], sample.G + 1)[:-1] for own in sample.groups])
@@ -115,6 +118,16 @@ class Fit(Displayed, ABC):
         return list(self._sample.variables)
 
     @property
+    def columns(self) -> list[str]:
+        """Those that new rows must have. A nominal one stands for several variables."""
+        return list(self._sample.design.columns)
+
+    @property
+    def dropped(self) -> dict[str, str]:
+        """Why `drop_redundant` left out a variable, by its name."""
+        return dict(self._sample.dropped)
+
+    @property
     def shrinkage(self) -> Any:
         """As given, or as "auto" chose it: for the quadratic rule, then, one for each class."""
         return self._shrinkage
@@ -130,7 +143,7 @@ class Fit(Displayed, ABC):
     def _distances(self, rows: np.ndarray) -> np.ndarray: ...
 
     @abstractmethod
-    def _left_out_scores(self) -> tuple[np.ndarray, np.ndarray]:
+    def _left_out_scores(self, wanted: Wanted) -> tuple[np.ndarray, np.ndarray]:
         """The scores of a fit that is not regularised in closed form, and which rows must be refitted instead."""
 
     @abstractmethod
@@ -141,8 +154,16 @@ class Fit(Displayed, ABC):
     def discriminant_functions(self) -> dict[Any, Any]:
         """For each class, a SymPy expression in the variables. The largest wins."""
 
-    def regularization_notes(self) -> list[str]:
-        """A sentence on what was done to the covariances, if anything."""
+    def notes(self) -> list[str]:
+        """What was left out, what was done to the covariances, and what weakens the fit."""
+        return [*self._dropping_notes(), *self._regularization_notes(), *self.collinearity_notes()]
+
+    def _dropping_notes(self) -> list[str]:
+        reasons = [f"{name!r} {why}" for name, why in self._sample.dropped]
+        more = f"; and {len(reasons) - _MOST_NAMED} more" if len(reasons) > _MOST_NAMED else ""
+        return [f"Left out as redundant: {'; '.join(reasons[:_MOST_NAMED])}{more}."] if reasons else []
+
+    def _regularization_notes(self) -> list[str]:
         done = [f"pooling {float(self._options['pooling']):g}"] if self._options.get("pooling") else []
         if asked := self._options.get("shrinkage"):
             low, high = (f"{float(pick(self.shrinkage)):.4g}" for pick in (np.min, np.max))
@@ -221,31 +242,39 @@ class Fit(Displayed, ABC):
         """n × G squared Mahalanobis distances from the means, in the covariances that the rule uses."""
         return self._over_rows(X, self._sample.G, lambda rows: self._finite(self._distances(rows), rows))
 
-    def leave_one_out(self, *, skip: bool = False) -> LeaveOneOut:
-        """A row without which there is no rule is an error, or with `skip` it is passed over."""
+    def leave_one_out(self, *, skip: bool = False, only: Any = None) -> LeaveOneOut:
+        """A row without which there is no rule is an error, or with `skip` it is passed over.
+
+        `only` takes the positions of some rows, from 0, in place of all.
+        """
         sample, skipped = self._sample, {}
         sample.require_unchanged()
+        wanted = Wanted(sample, only)
         with np.errstate(all="ignore"), one_thread(sample.size):
-            scores, delicate = self._scores_before_refits()
-            for row in np.flatnonzero(delicate).tolist():
+            scores, delicate = self._scores_before_refits(wanted)
+            for place in np.flatnonzero(delicate).tolist():
+                row = int(wanted.positions[place])
                 try:
-                    scores[:, row] = self._without(row)._safe_scores(sample.rows[row : row + 1])[:, 0]
+                    scores[:, place] = self._without(row)._safe_scores(sample.rows[row : row + 1])[:, 0]
                 except DataError as error:
-                    skipped[row] = str(error)
-                    if not skip or len(skipped) == len(delicate):
+                    if not skip:
                         raise DataError(f"leave-one-out does not exist: without row {row + 1}, {error}") from None
-        return LeaveOneOut(self, np.delete(scores, list(skipped), 1) if skipped else scores, tuple(skipped.items()))
+                    skipped[row] = str(error)
+        if not skipped:
+            return LeaveOneOut(self, scores, wanted.positions)
+        kept = ~np.isin(wanted.positions, list(skipped))
+        return LeaveOneOut(self, scores[:, kept], wanted.positions[kept], tuple(skipped.items()))
 
-    def _scores_before_refits(self) -> tuple[np.ndarray, np.ndarray]:
+    def _scores_before_refits(self, wanted: Wanted) -> tuple[np.ndarray, np.ndarray]:
         """Shrinkage and pooling have no closed form. A row of weight zero is left out already."""
         sample = self._sample
         if self.is_regularized:
-            scores = np.empty((sample.G, len(sample.rows)), sample.arithmetic.dtype)
-            delicate = np.ones(len(sample.rows), dtype=bool)
+            scores = np.empty((sample.G, len(wanted)), sample.arithmetic.dtype)
+            delicate = np.ones(len(wanted), dtype=bool)
         else:
-            scores, delicate = self._left_out_scores()
-        if sample.weights is not None and len(absent := np.flatnonzero(sample.weights == 0)):
-            rows = sample.rows[absent]
+            scores, delicate = self._left_out_scores(wanted)
+        if sample.weights is not None and len(absent := np.flatnonzero(sample.weights[wanted.positions] == 0)):
+            rows = sample.rows[wanted.positions[absent]]
             if not sample.arithmetic.all_finite(rows):
                 require_finite(self.variables, sample.rows)
             scores[:, absent], delicate[absent] = self._safe_scores(rows), False
@@ -345,5 +374,4 @@ class Fit(Displayed, ABC):
         unit = "rows" if sample.weights is None else "cases"
         title = f"{name} discriminant analysis of {float(self.n):.15g} {unit}: group sizes, priors and means"
         rows = [[count, prior, *mean] for count, prior, mean in zip(self.counts, self.priors, self.means, strict=True)]
-        notes = (*self.regularization_notes(), *self.collinearity_notes())
-        return [Table(title, sample.labels, [unit, "prior", *self.variables], rows, notes)]
+        return [Table(title, sample.labels, [unit, "prior", *self.variables], rows, tuple(self.notes()))]

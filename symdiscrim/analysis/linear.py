@@ -19,6 +19,7 @@ from .display import Displayed, Table
 from .errors import DataError
 from .fit import Fit
 from .labels import read_priors
+from .left_out import Wanted
 from .linear_left_out import left_out_scores
 from .linear_rule import LinearScorer
 from .moments import chunk_length
@@ -283,8 +284,16 @@ class LinearFit(Fit):
         return self._correlations(self._sample.total_over_df)
 
     def _correlations(self, covariance: Factor) -> np.ndarray:
-        units = covariance.spreads
-        return self._run(canonical.structure, b_k=self.scaling.T * units, C=covariance.in_units(units)).T
+        """NaN for scores that do not vary, as those of a shrunk fit to singular data may not."""
+        arithmetic, units = self._sample.arithmetic, covariance.spreads
+        directions, unitless = self.scaling.T * units, covariance.in_units(units)
+        varies = np.ones(len(directions), dtype=bool)
+        if self.is_regularized:
+            varies = abs(directions @ unitless).max(axis=1) > arithmetic.resolution * abs(directions).sum(axis=1)
+        found = np.full(directions.shape, arithmetic.nan)
+        if varies.any():
+            found[varies] = self._run(canonical.structure, b_k=directions[varies], C=unitless)
+        return found.T
 
     @cached_property
     def _score_terms(self) -> dict[str, Any]:
@@ -320,8 +329,8 @@ class LinearFit(Fit):
         boundary = self._run(canonical.bayes_cutoff, z_g=centroids, pi_g=self.priors)
         return Cutoffs(midpoint, self._sample.arithmetic.ratio(0, 1), boundary)
 
-    def _left_out_scores(self) -> tuple[np.ndarray, np.ndarray]:
-        return left_out_scores(self._sample, self.priors)
+    def _left_out_scores(self, wanted: Wanted) -> tuple[np.ndarray, np.ndarray]:
+        return left_out_scores(self._sample, self.priors, wanted)
 
     def _tables(self) -> list[Table]:
         names = [f"LD{at + 1}" for at in range(len(self.eigenvalues))]

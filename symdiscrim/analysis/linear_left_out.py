@@ -9,7 +9,7 @@ import numpy as np
 
 from symdiscrim.formulas import leave_one_out as left_out, scatter
 
-from .left_out import LEAST_RETAINED, sizes_in_cases
+from .left_out import LEAST_RETAINED, Wanted, sizes_in_cases
 from .moments import gather, pieces
 from .sample import Sample
 
@@ -21,29 +21,30 @@ _MANY_GROUPS = 8  # from here on, the scores of one row lie together in memory
 Batch = tuple[np.ndarray, Any, np.ndarray, dict[str, Any]]  # rows, their group or groups, residuals, and gaps
 
 
-def left_out_scores(sample: Sample, priors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def left_out_scores(sample: Sample, priors: np.ndarray, wanted: Wanted) -> tuple[np.ndarray, np.ndarray]:
     """G × n scores, and which rows must be refitted instead."""
     run, many = sample.arithmetic.run, sample.G >= _MANY_GROUPS
-    scores = np.empty((sample.G, len(sample.rows)), sample.arithmetic.dtype, "F" if many else "C")
-    delicate = np.zeros(len(sample.rows), dtype=bool)
+    scores = np.empty((sample.G, len(wanted)), sample.arithmetic.dtype, "F" if many else "C")
+    delicate = np.zeros(len(wanted), dtype=bool)
     small = sample.size <= _TOGETHER and sample.G**2 * sample.p <= _MOST_GAPS
     batches = _all_together if many and small else _group_by_group
-    for members, group, residuals, gaps in batches(sample):
+    for members, group, residuals, gaps in batches(sample, wanted.groups):
+        places = wanted.places(members)
         known = sizes_in_cases(sample, members, sample.counts[group], sample.n - sample.G)
         if np.any(alone := (known["N"] <= 1) | (known["nu"] <= 1)):
-            delicate[members] = alone
+            delicate[places] = alone
             known = {name: np.where(np.broadcast_to(alone, len(members)), 2, size) for name, size in known.items()}
         known["own_distance"] = run(left_out.own_distance, u=residuals, S=sample.covariance)
         known["retained"] = retained = run(left_out.retained, **known)
         if retained.min() < LEAST_RETAINED:
             few = retained < LEAST_RETAINED
-            delicate[members] |= few
+            delicate[places] |= few
             retained[few] = 1
         distances = run(left_out.left_out_distance, u=residuals, **gaps, **known)
         distances[np.arange(len(members)) if np.ndim(group) else slice(None), group] = run(
             left_out.left_out_own_distance, **known
         )
-        scores[:, members] = run(left_out.distance_score, distance_g=distances, pi_g=priors).T
+        scores[:, places] = run(left_out.distance_score, distance_g=distances, pi_g=priors).T
     return scores, delicate
 
 
@@ -52,9 +53,11 @@ def _gaps(sample: Sample, differences: np.ndarray) -> dict[str, Any]:
     return {item.name: sample.arithmetic.run(item, d_g=differences, S=sample.covariance) for item in formulas}
 
 
-def _group_by_group(sample: Sample) -> Iterator[Batch]:
+def _group_by_group(sample: Sample, wanted: list[np.ndarray]) -> Iterator[Batch]:
     rows, (anchors, offsets) = sample.rows, sample.located
-    for at, members in enumerate(sample.groups):
+    for at, members in enumerate(wanted):
+        if not len(members):
+            continue
         gaps = _gaps(sample, sample.gaps_from(at))
         for piece in pieces(members, max(sample.p, sample.G)):
             points = np.asfortranarray(gather(rows, piece))
@@ -62,8 +65,8 @@ def _group_by_group(sample: Sample) -> Iterator[Batch]:
             yield piece, at, residuals, gaps
 
 
-def _all_together(sample: Sample) -> Iterator[Batch]:
-    members, groups = np.concatenate(sample.groups), np.arange(sample.G).repeat(sample.sizes)
+def _all_together(sample: Sample, wanted: list[np.ndarray]) -> Iterator[Batch]:
+    members, groups = np.concatenate(wanted), np.arange(sample.G).repeat(list(map(len, wanted)))
     points, (anchors, offsets) = gather(sample.rows, members), sample.located
     as_one_vector = {"x_gi": points.ravel(), "anchor_g": anchors[groups].ravel(), "offset_g": offsets[groups].ravel()}
     residuals = sample.arithmetic.run(scatter.residual, **as_one_vector).reshape(points.shape)

@@ -13,7 +13,7 @@ from symdiscrim.formulas import bayes, leave_one_out as left_out, scatter
 
 from . import collinearity, regularization, symbolic
 from .fit import Fit
-from .left_out import LEAST_RETAINED, sizes_in_cases
+from .left_out import LEAST_RETAINED, Wanted, sizes_in_cases
 from .read_only import cached_result, read_only
 from .regularization import Shrinkage, read_share
 from .sample import Options, Sample, read_sample
@@ -54,7 +54,7 @@ class QuadraticFit(Fit):
 
     @property
     def pooling(self) -> Any:
-        return self._options.get("pooling", 0)
+        return self._sample.arithmetic.array(self._options.get("pooling", 0))[()]
 
     @cached_result
     def covariances(self) -> np.ndarray:
@@ -131,22 +131,24 @@ class QuadraticFit(Fit):
     def _class_scores(self, rows: np.ndarray) -> np.ndarray:
         return self._scores_at(self._distances(rows), self._unitless_log_determinants)
 
-    def _left_out_scores(self) -> tuple[np.ndarray, np.ndarray]:
+    def _left_out_scores(self, wanted: Wanted) -> tuple[np.ndarray, np.ndarray]:
         """Leaving a row out changes only the score of its own group."""
         sample, run = self._sample, self._run
-        rows, length = sample.rows, self._chunk_length(sample.G)
+        rows = sample.rows if wanted.is_all else sample.rows[wanted.positions]
+        length = self._chunk_length(sample.G)
         distances = np.empty((sample.G, len(rows)), sample.arithmetic.dtype)
         for start in range(0, len(rows), length):
             distances[:, start : start + length] = self._distances(rows[start : start + length])
         scores, delicate = self._scores_at(distances, self._unitless_log_determinants), np.zeros(len(rows), dtype=bool)
-        for at, members in enumerate(sample.groups):
+        for at, members in enumerate(wanted.groups):
+            places = wanted.places(members)
             group = sizes_in_cases(sample, members, self.counts[at], self.counts[at] - 1)
-            if np.any(group["nu"] <= 1):
-                delicate[members] = True
+            if not len(members) or np.any(group["nu"] <= 1):
+                delicate[places] = True
                 continue
-            group["own_distance"] = distances[at].take(members)
+            group["own_distance"] = distances[at].take(places)
             retained = run(left_out.retained, **group)
-            delicate[members] = few = retained < LEAST_RETAINED
+            delicate[places] = few = retained < LEAST_RETAINED
             retained[few] = 1
             own = run(left_out.left_out_own_distance, retained=retained, **group)
             log_determinants = run(
@@ -156,7 +158,7 @@ class QuadraticFit(Fit):
                 nu=group["nu"],
                 p=sample.p,
             )
-            scores[at, members] = run(
+            scores[at, places] = run(
                 bayes.quadratic_score,
                 quadratic_discriminant=own,
                 log_determinant=log_determinants,

@@ -13,7 +13,7 @@ import numpy as np
 from symdiscrim.evaluate import FLOAT, Arithmetic
 from symdiscrim.evaluate.factors import Factor
 
-from .errors import DataError
+from .errors import DataError, SingularGroup, SingularPool
 from .moments import Moments
 
 STORED_ROUNDING = 2.0**-52  # of a float, relative to its size
@@ -91,5 +91,6 @@ def _constant(spread: Any, group: Any) -> str:
 
 
 def _singular(name: str, cause: str, group: Any) -> DataError:
-    whose = "the pooled covariance" if group is None else f"the covariance of group {group!r}"
-    return DataError(f"{whose} is singular: column {name!r} {cause}")
+    if group is None:
+        return SingularPool(f"the pooled covariance is singular: column {name!r} {cause}")
+    return SingularGroup(f"the covariance of group {group!r} is singular: column {name!r} {cause}")

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
 from numbers import Real
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 
@@ -27,9 +27,12 @@ def read_share(value: Any, name: str, may_be_auto: bool = False) -> Any:
         return value
     if value is None:
         return 0
-    if isinstance(value, bool) or not (isinstance(value, Real | Decimal) and 0 <= float(value) <= 1):
+    if isinstance(value, bool) or not (
+        isinstance(value, Real | Decimal) and value == value and 0 <= cast(Any, value) <= 1
+    ):
         also = " or 'auto'" if may_be_auto else ""
-        raise DataError(f"the {name} is a number from 0 to 1{also}, not {value!r}")
+        shown = repr(value) if isinstance(value, str) else value
+        raise DataError(f"the {name} is a number from 0 to 1{also}, not {shown}")
     return value
 
 
@@ -72,7 +75,7 @@ def _despite(shrinkage: Any) -> Iterator[None]:
     try:
         yield
     except DataError as error:
-        raise DataError(f"{error}; a shrinkage of {float(shrinkage):.3g} is too small to make up for that") from None
+        raise type(error)(f"{error}; a shrinkage of {float(shrinkage):.3g} is too small to make up for that") from None
 
 
 def _require_two_rows(sample: Sample) -> None:

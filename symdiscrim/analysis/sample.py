@@ -20,10 +20,11 @@ from symdiscrim.formulas import canonical, scatter
 
 from .columns import declared_order, require_finite
 from .design import Design, Standardizer, learn
-from .errors import DataError
+from .errors import DataError, TooFewRows
 from .labels import Categories, read_groups, read_priors
 from .moments import Moments, agree, chunk_length, measure, measure_each
 from .rank import STORED_ROUNDING, noise_levels, require_regular, require_varying
+from .redundancy import redundant_variables
 from .weights import group_weights, read_weights, without_weightless
 
 _MOST_DIGITS = 10_000
@@ -36,6 +37,7 @@ class Options(TypedDict, total=False):
     variables: Sequence[str] | None
     nominal: Collection[str]
     weights: Any
+    drop_redundant: bool
     standardize: bool
     digits: int | None
     exact: bool
@@ -48,7 +50,7 @@ class Sample:
     """
 
     weights: np.ndarray | None = None
-
+    dropped: tuple[tuple[str, str], ...] = ()  # variables that were left out as redundant, each with the reason
     declared_order: list[Any] | None = None  # of the classes, if the labels came with one
 
     def __init__(
@@ -112,6 +114,21 @@ class Sample:
     def only(self, mask: np.ndarray) -> Sample:
         groups = [members[mask[members]] for members in self.groups]
         return Sample(self.design, self.rows, self.classes, groups, self.rounding, self.weights)
+
+    def without_redundant(self, constants_only: bool) -> tuple[Sample, dict[str, str]]:
+        """Less the variables that add nothing, and why each is left out."""
+        self.require_spare_rows()
+        with np.errstate(all="ignore"), one_thread(self.size):
+            found = redundant_variables(self, constants_only)
+        if len(found) == self.p:
+            raise DataError(f"every column is constant, such as {self.variables[0]!r}")
+        kept = [at for at, name in enumerate(self.variables) if name not in found]
+        found = {name: "is constant" for name, levels in self.design.levels.items() if len(levels) == 1} | found
+        if not found:
+            return self, found
+        rounding = self.rounding[kept] if np.ndim(self.rounding) else self.rounding
+        design = self.design.without(found)
+        return Sample(design, self.rows[:, kept], self.classes, self.groups, rounding, self.weights), found
 
     def _require_finite(self, moments: Moments) -> Moments:
         if self.arithmetic is FLOAT and not math.isfinite((spreads := moments.scatter.spreads).max()):
@@ -178,7 +195,7 @@ class Sample:
     def require_regular(self) -> None:
         if (rows := int(self.sizes.sum())) - self.G < self.p:
             hint = "; most groups have one row, so the labels may be measurements" if 2 * self.G > rows > 10 else ""
-            raise DataError(
+            raise TooFewRows(
                 f"the pooled covariance is singular: {rows} rows are too few for {self.p} variables "
                 f"in {self.G} groups, which need at least {self.p + self.G}{hint}"
             )
@@ -187,7 +204,7 @@ class Sample:
 
     def require_regular_in(self, covariance: Factor, noise: np.ndarray, label: Any) -> None:
         if isinstance(covariance, ShortFactor):
-            raise DataError(
+            raise TooFewRows(
                 f"the covariance of group {label!r} is singular: there are too few rows for {self.p} variables"
             )
         require_regular(covariance, noise, self.arithmetic, self.variables, label)
@@ -214,7 +231,7 @@ class Sample:
             if count > self.p and not cases > 1:
                 raise _too_light(f"the weights of group {label!r}", cases, 1)
             if count <= self.p:
-                raise DataError(
+                raise TooFewRows(
                     f"the covariance of group {label!r} is singular: the group is too small, with {count} "
                     f"row{'s' * (count > 1)}; at least {self.p + 1} are needed, one more than there are variables"
                 )
@@ -283,12 +300,17 @@ def read_sample(
     variables: Sequence[str] | None = None,
     nominal: Collection[str] = (),
     weights: Any = None,
+    drop_redundant: bool = False,
     standardize: bool = False,
     digits: int | None = None,
     exact: bool = False,
     shrunk: bool = False,
+    constant_levels: bool = False,
 ) -> Sample:
-    """`shrunk` says that the covariance will be, so that it may be singular."""
+    """`shrunk` says that the covariance will be, so that it may be singular.
+
+    With `constant_levels`, a nominal column may have one level, and so no variable.
+    """
     if digits is not None and not (isinstance(digits, Integral) and 1 <= digits <= _MOST_DIGITS):
         raise DataError(f"digits must be a whole number from 1 to {_MOST_DIGITS}, not {digits!r}")
     arithmetic = evaluate.arithmetic(digits and int(digits), exact)
@@ -298,8 +320,14 @@ def read_sample(
         weights = read_weights(weights, len(rows), arithmetic)
         classes, groups = without_weightless(classes, groups, weights)
     sample = Sample(design, rows, classes, groups, _rounding(design, rows, exact), weights)
+    dropped: dict[str, str] = {}
+    if drop_redundant:
+        sample, dropped = sample.without_redundant(constants_only=shrunk)
+    elif not constant_levels:
+        design.require_several_levels()
     if standardize:
         sample = sample.standardized(shrunk)
+    sample.dropped = tuple(dropped.items())
     sample.declared_order = labels.order if isinstance(labels, Categories) else declared_order(labels)
     return sample
 

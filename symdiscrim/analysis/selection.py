@@ -69,9 +69,11 @@ class _Selection:
     def to_enter(self, chosen: list[int]) -> tuple[list[int], np.ndarray]:
         """The other variables that these do not explain, with their partial lambdas."""
         others, count = [at for at in range(self.sample.p) if at not in chosen], len(chosen)
-        factors = self._factors(chosen + others)
-        within, total = [np.hypot.reduce(factor.root[count:, count:], initial=0.0) for factor in factors]
-        noise, root = self.noise[others], factors[0].root
+        roots = [
+            np.asarray(np.linalg.qr(root[:, chosen + others], "r")) for root in self.roots
+        ]  # never padded to p rows
+        within, total = [np.hypot.reduce(root[count:, count:], initial=0.0) for root in roots]
+        noise, root = self.noise[others], roots[0]
         if chosen:
             noise = noise + self.noise[chosen] @ abs(FloatFactor(root[:count, :count]).colour(root[:count, count:]))
         usable = within > noise
@@ -123,7 +125,9 @@ class _Selection:
 
 
 def selected_variables(sample: Sample, forward: bool, level: float) -> list[str]:
-    """What `stepwise` keeps, without its tests of each model."""
+    """What `stepwise` keeps, without its tests of each model. Redundant variables are passed over."""
+    if not forward:
+        sample = sample.without_redundant(constants_only=False)[0]
     with one_thread(sample.size):
         selection = _Selection(sample, forward)
         list(selection.steps(level))
@@ -138,6 +142,7 @@ def stepwise(
     *,
     variables: Sequence[str] | None = None,
     nominal: Collection[str] = (),
+    drop_redundant: bool = False,
 ) -> Stepwise:
     """Add variables while the best has a partial p-value below `level`, or drop them while the worst has not.
 
@@ -147,7 +152,11 @@ def stepwise(
         raise DataError(f"the direction is 'forward' or 'backward', not {direction!r}")
     if not (isinstance(level, Real) and 0 < level <= 1):
         raise DataError(f"the level must be above 0 and at most 1, not {level!r}")
-    sample, moved, figures = read_sample(X, y, variables=variables, nominal=nominal), [], []
+    screened = drop_redundant and direction == "backward"
+    sample = read_sample(
+        X, y, variables=variables, nominal=nominal, drop_redundant=screened, constant_levels=drop_redundant
+    )
+    moved, figures = [], []
     with one_thread(sample.size):
         selection = _Selection(sample, direction == "forward")
         for variable, partial in selection.steps(level):

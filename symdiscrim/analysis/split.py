@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from .errors import DataError
+from .labels import encode
 
 _STATE_WORDS = 624
 
@@ -22,10 +23,11 @@ def stratified_split(y: Any, share: float = 0.7, seed: int = 1) -> np.ndarray:
     if not 0 < share < 1:
         raise DataError(f"the training share must lie between 0 and 1, not {share}")
     labels = np.asarray(y)
+    codes = encode(labels, "the group")[1]
+    pools = np.split(codes.argsort(kind="stable"), np.bincount(codes).cumsum()[:-1])
     generator = _seeded_as_in_r(seed)
     training = np.zeros(len(labels), dtype=bool)
-    for label in sorted(set(labels.tolist())):
-        pool = np.flatnonzero(labels == label)
+    for pool in pools:
         # In floats, 0.07 of 100 rows rounds up to 8.
         size = ceil(Fraction(str(share)) * len(pool))
         training[pool[_draw(generator, len(pool), size)]] = True

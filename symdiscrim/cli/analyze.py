@@ -25,12 +25,15 @@ if TYPE_CHECKING:
 
 _SUFFIXES = (".html", ".md", ".tex", ".pdf", ".json", ".txt", ".csv")
 _PASSED_ON = (
-    "method priors exclude nominal drop_missing standardize stepwise level split seed digits exact encoding decimal"
+    "method priors shrinkage pooling exclude nominal drop_missing standardize stepwise level split seed digits exact "
+    "encoding decimal sheet"
 )
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("data", metavar="DATA.csv", help="a table with a header; or finance, iris or unbalanced")
+    parser.add_argument(
+        "data", metavar="DATA", help="a CSV, workbook, SPSS or Stata file; or finance, iris or unbalanced"
+    )
     names: dict[str, Any] = {"type": comma_separated, "action": "extend", "metavar": "A,B"}
     add = parser.add_argument_group("the table").add_argument
     add("--group", required=True, metavar="COLUMN", help="the column of group labels")
@@ -40,12 +43,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--drop-missing", action="store_true", help="leave out rows with a missing value, and list them")
     add("--encoding", default="utf-8", help="the text encoding, such as cp1252 (default: utf-8)")
     add("--decimal", choices=".,", metavar="MARK", help="the decimal mark, where the numbers do not show it")
+    add("--sheet", metavar="NAME", help="the sheet of a workbook (default: the first)")
 
     add = parser.add_argument_group("the fit").add_argument
     add("--method", choices=("lda", "qda"), default="lda", help="a linear or a quadratic rule (default: lda)")
     add(
         "--priors", type=_priors, help="equal; or 0.3,0.7 in sorted order; or a=0.3,b=0.7 (default: the groups' shares)"
     )
+    add("--shrinkage", type=_shrinkage, metavar="SHARE", help="shrink the correlations by 0 to 1, or by auto")
+    add("--pooling", type=_number, metavar="SHARE", help="draw the quadratic rule towards the linear one, by 0 to 1")
     add("--standardize", "--standardise", action="store_true", help="centre and scale the variables first")
     add("--stepwise", choices=("forward", "backward"), help="fit to the variables that this selection keeps")
     add("--level", type=float, default=0.2, help="the p-value at which a variable enters or stays (default: 0.2)")
@@ -86,7 +92,7 @@ def run(args: argparse.Namespace) -> int:
         sys.stdout.reconfigure(encoding="utf-8")  # a narrower encoding would change the labels in the CSV
     sys.stdout.write(printed)
     if not args.json and (args.output or new):
-        notes = [*analysis.notes, *(f"{args.predict}: {note}" for note in (new.sample.notes if new else ()))]
+        notes = [*analysis.notes, *(f"{args.predict}: {note}" for note in (new.notes if new else ()))]
         for message in [*notes, *(f"Wrote {path}" for path in [*plots, *files])]:
             print(escape.terminal(message), file=sys.stderr)
     return 0
@@ -155,16 +161,24 @@ def _refuse_inputs(outputs: Iterable[Path], args: argparse.Namespace) -> None:
         refuse_to_overwrite(path, inputs)
 
 
+def _number(text: str) -> Fraction:
+    if not re.fullmatch(r"-?(\d{1,30}/[1-9]\d{0,30}|(\d{0,30}\.)?\d{1,50}([eE]-?\d{1,3})?)", text):
+        raise argparse.ArgumentTypeError(f"{text!r} is not a number such as 0.25 or 1/3")
+    return Fraction(text)
+
+
+def _shrinkage(text: str) -> str | Fraction:
+    return text if text == "auto" else _number(text)
+
+
 def _priors(text: str) -> str | list[Fraction] | dict[str, Fraction]:
     if text == "equal":
         return text
     labels, values = [], []
     for item in comma_separated(text):
         label, _, value = (part.strip() for part in item.rpartition("="))
-        if not re.fullmatch(r"-?(\d{1,30}/[1-9]\d{0,30}|(\d{0,30}\.)?\d{1,50}([eE]-?\d{1,3})?)", value):
-            raise argparse.ArgumentTypeError(f"{value!r} is not a number such as 0.25 or 1/3")
         labels.append(label)
-        values.append(Fraction(value))
+        values.append(_number(value))
     if not any(labels):
         return values
     if not all(labels) or len(set(labels)) < len(labels):

@@ -9,7 +9,7 @@ __all__ = ["Basis", "Formula", "catalog", "context_for", "obligation", "standard
 
 _TOPICS = (
     *("scatter", "bayes", "fisher", "canonical", "leave_one_out"),
-    *("weights", "regularization", "decisions", "significance", "confusion"),
+    *("weights", "regularization", "decisions", "significance", "normality", "confusion"),
 )
 
 

@@ -219,3 +219,17 @@ wald_limit = formula(
     "A confidence limit of a ratio whose log is about normal.",
     APPROXIMATION,
 )
+
+# The ROC curve: the rates of false and true positives, before and after the threshold passes each distinct score.
+false_before, false_after, true_before, true_after = (
+    family(rf"\text{{{rate}{when}}}_w", keyword=f"{rate}_{when}")
+    for rate in ("false", "true")
+    for when in ("before", "after")
+)
+
+roc_area = formula(
+    "roc_area",
+    r"A_{\text{ROC}}",
+    total((false_after - false_before) * (true_before + true_after), w) / 2,
+    "The area under the curve: the chance that a positive row outscores a negative one, where a tie counts one half.",
+)

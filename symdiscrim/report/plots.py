@@ -17,7 +17,7 @@ from symdiscrim.analysis import DataError
 
 from . import escape
 from .figures import counted, number, percent
-from .pictures import CUT_NAMES, INSTALL, MOST_POINTS, region_variables
+from .pictures import CUT_NAMES, INSTALL, MOST_GROUPS, MOST_POINTS, region_variables
 
 try:
     import matplotlib
@@ -189,11 +189,51 @@ def _boundary(analysis: Analysis) -> Figure:
     return canvas
 
 
+def _roc(analysis: Analysis) -> Figure:
+    """A curve for each estimate of the error."""
+    canvas, axes = _one_panel(4.6)
+    estimates = analysis.resubstitution, analysis.leave_one_out, analysis.holdout
+    for code, (name, estimate) in enumerate(
+        zip(("resubstitution", "leave-one-out", "holdout"), estimates, strict=True)
+    ):
+        if curve := getattr(estimate, "roc", None):
+            label = f"{name} (AUC {number(curve.auc, 3)})"
+            axes.plot(curve.false_positive_rate, curve.true_positive_rate, color=_colour(code), label=label)
+    _legend(canvas, list(axes.lines), columns=3)
+    axes.plot([0, 1], [0, 1], color="gray", linestyle=":", linewidth=1)
+    axes.set(xlabel="false positive rate", ylabel="true positive rate", aspect="equal")
+    return canvas
+
+
+def _normality(analysis: Analysis) -> Figure:
+    """A Q-Q plot of the squared distances from the rows' own means, in the covariances that the rule uses."""
+    from scipy.special import chdtri
+
+    canvas, axes = _one_panel(4.2)
+    rows = np.flatnonzero(_shown(analysis))
+    codes = _codes(analysis, rows)
+    distances = analysis.model.distances({name: column[rows] for name, column in analysis.values.items()})
+    own = _floats(distances[np.arange(len(rows)), codes])
+    order = own.argsort()
+    quantiles = chdtri(len(analysis.model.variables), 1 - (np.arange(len(rows)) + 0.5) / len(rows))
+    axes.scatter(quantiles, own[order], s=16, color=[_colour(code) for code in codes[order]], linewidths=0)
+    axes.axline((0, 0), slope=1, color="black", linewidth=1)
+    axes.set(xlabel=f"chi-squared quantile, {len(analysis.model.variables)} df", ylabel="squared distance")
+    _legend(canvas, _class_keys(analysis, "o"))
+    return canvas
+
+
+def _codes(analysis: Analysis, rows: np.ndarray) -> np.ndarray:
+    return analysis.model.classes.searchsorted(analysis.sample.labels[rows])
+
+
 _PLOTS: dict[str, Callable[..., Figure]] = {
     "scores": _scores,
     "scatter": _scatter,
     "regions": _regions,
     "boundary": _boundary,
+    "roc": _roc,
+    "normality": _normality,
 }
 
 
@@ -204,8 +244,9 @@ def _one_panel(height: float) -> tuple[Figure, Any]:
 
 def _points(analysis: Analysis, axes: Any, points: np.ndarray, wrong: np.ndarray, size: float) -> None:
     shown = _shown(analysis)
-    for code, label in enumerate(analysis.classes):
-        own = points[shown & (analysis.sample.labels == label)]
+    styles = _codes(analysis, np.flatnonzero(shown)) % (len(_COLOURS) * len(_MARKERS))  # after which they repeat
+    for code in np.unique(styles):
+        own = points[shown][styles == code]
         axes.scatter(
             *own.T, s=size, color=_colour(code), marker=_MARKERS[code % len(_MARKERS)], alpha=0.8, linewidths=0
         )
@@ -245,9 +286,11 @@ def _cut_keys(analysis: Analysis) -> list[Line2D]:
     ]
 
 
-def _class_keys(analysis: Analysis) -> list[Line2D]:
+def _class_keys(analysis: Analysis, markers: str = _MARKERS) -> list[Line2D]:
+    if len(analysis.classes) > MOST_GROUPS:
+        return []
     return [
-        _key(_text(label), _MARKERS[code % len(_MARKERS)], _colour(code)) for code, label in enumerate(analysis.classes)
+        _key(_text(label), markers[code % len(markers)], _colour(code)) for code, label in enumerate(analysis.classes)
     ]
 
 

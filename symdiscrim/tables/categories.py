@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from contextlib import suppress
 from typing import Any
 from unicodedata import normalize
 
@@ -69,6 +70,19 @@ def labels(table: Table, name: str, marks: Collection[str]) -> np.ndarray:
     if all(map(_DECIMAL.fullmatch, plain.values())) and len(set(map(float, plain.values()))) == len(distinct):
         return np.array([float(plain[word]) for word in words.tolist()])
     return words
+
+
+def class_called(name: Any, classes: Collection[Any]) -> Any:
+    """A label reads the same whether it was given as 1, as "1" or as "1.0"."""
+    if name in classes:
+        return name
+    by_text = {str(label): label for label in classes}
+    if str(name) in by_text:
+        return by_text[str(name)]
+    with suppress(ValueError):
+        if (number := float(str(name).replace(",", "."))) in classes:
+            return number
+    return name
 
 
 def _can_be_sorted(values: list[Any]) -> bool:

@@ -1,10 +1,11 @@
-"""Read a delimited text file: find its separator and header, and pass over what is not the table."""
+"""Read a table from a file. In text or a sheet, find its header, and pass over what is not the table."""
 
 import csv
 import os
 import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import TextIO
@@ -12,21 +13,26 @@ from typing import TextIO
 import numpy as np
 from clevercsv import Detector
 
-from . import bulk
+from . import bulk, spreadsheets, statistical_files
 from .numbers import decimal_mark, evidence_rows
 from .table import TEXT, Spelling, Table, TableError, folded, listed, quoted
 
 _OPENING_ROWS = 200
 _OPENING_CHARACTERS = 20_000
-_OTHER_FORMATS = {".xls", ".xlsx", ".xlsm", ".ods", ".numbers", ".sav", ".dta", ".rds", ".rdata", ".parquet", ".gz"}
+_OTHER_FORMATS = {".numbers", ".rds", ".rdata", ".parquet", ".gz"}
 
 Record = tuple[int, list[str]]
 
 
 def read_table(
-    path: str | os.PathLike[str], encoding: str = "utf-8", *, decimal: str | None = None, expect: Collection[str] = ()
+    path: str | os.PathLike[str],
+    encoding: str = "utf-8",
+    *,
+    decimal: str | None = None,
+    expect: Collection[str] = (),
+    sheet: str | None = None,
 ) -> Table:
-    """The table in a CSV, TSV or similar file.
+    """The table in a CSV, TSV or similar file, in a workbook's first or named `sheet`, or in an SPSS or Stata file.
 
     `decimal` is "." or ","; by default the numbers decide. `expect` holds names that the header should have, which
     tells it from a full row of headings above it.
@@ -34,13 +40,20 @@ def read_table(
     source = os.fspath(path)
     if decimal not in (None, ".", ","):
         raise TableError(f"the decimal mark is '.' or ',', not {decimal!r}")
-    if Path(source).suffix.lower() in _OTHER_FORMATS:
+    suffix = Path(source).suffix.lower()
+    if suffix in _OTHER_FORMATS:
         raise TableError(f"{source}: this is not a text table; save or export it as CSV")
+    if sheet is not None and suffix not in spreadsheets.SUFFIXES:
+        raise TableError(f"{source}: this is no workbook, so it has no sheet {quoted(sheet)}")
     try:
+        if suffix in spreadsheets.SUFFIXES:
+            return _read_sheet(source, sheet, decimal, expect)
+        if suffix in statistical_files.SUFFIXES:
+            return statistical_files.read_statistical_file(source, None if encoding == "utf-8" else encoding)
         with open(source, encoding=encoding, newline="") as file:
-            return _read(source, file, decimal, expect)
+            return _read_text(source, file, decimal, expect)
     except OSError as error:
-        raise TableError(f"{source}: {error.strerror}") from None
+        raise TableError(f"{source}: {error.strerror or error}") from None
     except UnicodeError:
         raise TableError(
             f"{source}: this is not {encoding} text; name its encoding with --encoding "
@@ -52,12 +65,24 @@ def read_table(
         raise TableError(f"there is no text encoding called {quoted(encoding)}") from None
 
 
-def _read(source: str, file: TextIO, decimal: str | None, expect: Collection[str]) -> Table:
+def _read_sheet(source: str, sheet: str | None, decimal: str | None, expect: Collection[str]) -> Table:
+    """A sheet's numbers have no decimal mark. They are written with the one that its text is to be read with."""
+    lines, notes = spreadsheets.sheet_lines(source, sheet, decimal or ".")
+    table = _read(source, lines, spreadsheets.SEPARATOR, decimal, expect, find_mark=False)
+    return replace(table, notes=(*notes, *table.notes))
+
+
+def _read_text(source: str, file: TextIO, decimal: str | None, expect: Collection[str]) -> Table:
     lines = [file.readline().lstrip("\ufeff"), *islice(file, _OPENING_ROWS)]
     if any("\0" in line for line in lines):
         raise TableError(f"{source}: there are NUL characters in it; save it as CSV, or try --encoding utf-16")
     separator = _separator(lines)
-    lines += file
+    return _read(source, [*lines, *file], separator, decimal, expect, find_mark=True)
+
+
+def _read(
+    source: str, lines: list[str], separator: str, decimal: str | None, expect: Collection[str], find_mark: bool
+) -> Table:
     records = _records(source, lines, separator)
     opening = list(islice(records, _OPENING_ROWS))
     if not opening:
@@ -72,7 +97,7 @@ def _read(source: str, file: TextIO, decimal: str | None, expect: Collection[str
     names = [name or f"column {position}" for position, name in enumerate(header, 1)]
     first_rows += islice(records, evidence_rows(len(header)))
     numbers, cells = _columns(source, header, first_rows)
-    mark, spelling = decimal or decimal_mark(source, cells, separator), None
+    mark, spelling = decimal or (decimal_mark(source, cells, separator) if find_mark else None), None
     if following := next(records, None):
         while not lines[-1].strip():
             lines.pop()

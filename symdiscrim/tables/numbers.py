@@ -31,6 +31,8 @@ _LONGEST = 400
 def missing_cells(cells: np.ndarray) -> np.ndarray:
     if cells.dtype != TEXT:
         return np.asarray(np.isnan(cells))
+    if _without_python_loop(cells, None) is not None:
+        return np.zeros(len(cells), dtype=bool)
     return np.array(list(map(is_missing_number, cells.tolist())), dtype=bool)
 
 

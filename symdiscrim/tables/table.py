@@ -4,6 +4,7 @@ import csv
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import cached_property
 from typing import Any, NamedTuple
 from unicodedata import normalize
 
@@ -58,7 +59,14 @@ class Table:
         return len(self.rows)
 
     def __getitem__(self, name: str) -> np.ndarray:
-        return self.cells[self.names.index(name)]
+        return self.cells[self._positions[name][0]]
+
+    @cached_property
+    def _positions(self) -> dict[str, list[int]]:
+        positions: dict[str, list[int]] = {}
+        for position, name in enumerate(self.names):
+            positions.setdefault(name, []).append(position)
+        return positions
 
     def typed(self, name: str) -> np.ndarray:
         """The column as it was given, even if it was parsed in bulk."""
@@ -77,7 +85,7 @@ class Table:
 
     def find(self, wanted: str) -> str:
         """The one column of that name. Letter case matters only if it has to."""
-        found = [name for name in self.names if name == wanted]
+        found = [wanted] * len(self._positions.get(wanted, ()))
         found = found or [name for name in self.names if folded(name) == folded(wanted)]
         if len(found) > 1:
             raise TableError(f"{self.source}: {len(found)} columns are called {quoted(wanted)}; rename all but one")

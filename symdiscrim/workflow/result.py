@@ -5,24 +5,30 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 import numpy as np
 
-from symdiscrim.analysis import DataError, stepwise
-from symdiscrim.analysis.confusion import Confusion, confusion
+from symdiscrim.analysis import DataError, mardia, stepwise
+from symdiscrim.analysis.errors import SingularGroup, SingularPool, TooFewRows
 from symdiscrim.analysis.labels import Categories, require_one_order
 from symdiscrim.analysis.moments import gather
 from symdiscrim.analysis.split import stratified_split
 from symdiscrim.report import analysis as reports, pictures, write_html, write_latex, write_text
-from symdiscrim.tables import Sample
+from symdiscrim.tables import Sample, Table
 from symdiscrim.tables.frames import has_names
+from symdiscrim.tables.new_rows import NewRows, read_like
 
+from .estimates import Classified, Classifier, Estimate, estimate
 from .export import as_dict
-from .predictions import Predictions
-from .reselection import Classified, Reselection, kept_columns
+from .holdout import Holdout, stacked
+from .predictions import Predictions, predictions
+from .reselection import Reselection, kept_columns, left_out
 from .settings import METHODS, Settings
+
+# A regularised rule is refitted without each row. These limit the rows, the rows times the groups, and the products.
+_MOST_REFITS, _MOST_REFITTED_GROUPS, _MOST_REFIT_WORK = 2000, 50_000, 5e10
 
 Result = TypeVar("Result")
 
@@ -35,34 +41,6 @@ class Unavailable:
 
     def __bool__(self) -> bool:
         return False
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Estimate:
-    """Some rows of the sample, classified in one way."""
-
-    positions: np.ndarray
-    """Where these rows stand in the sample, from 0."""
-    rows: np.ndarray
-    """Their numbers in the table, from 1."""
-    actual: np.ndarray
-    predicted: np.ndarray
-    posterior: np.ndarray | None
-    confusion: Confusion
-
-    @property
-    def wrong(self) -> np.ndarray:
-        return np.asarray(self.actual != self.predicted)
-
-    @property
-    def misclassified(self) -> list[int]:
-        return list(self.rows[self.wrong].tolist())
-
-    def __repr__(self) -> str:
-        return repr(self.confusion)
-
-    def _repr_html_(self) -> str:
-        return self.confusion._repr_html_()
 
 
 @dataclass(frozen=True)
@@ -85,18 +63,29 @@ def _or_unavailable(compute: Callable[[], Result]) -> Result | Unavailable:
 class Analysis:
     """What `symdiscrim.analyze` returns. `model` is the fit; printing the analysis gives the whole report."""
 
+    unlabelled: Predictions | None = None
+    """The rows that have no group, classified."""
+
     def __init__(self, sample: Sample, settings: Settings) -> None:
         self.sample, self.settings = sample, settings
         self._candidates = settings.values(sample)
         self.values = self._selected() if settings.stepwise else self._candidates
-        self.model = self._fit(self._rows, sample.labels)
+        try:
+            self.model = settings.fit(self._rows, sample.labels, list(self.values), sample.nominal(self.values))
+        except (TooFewRows, SingularGroup, SingularPool) as error:
+            raise DataError(f"{error}. {settings.remedy(error, sample.labels)}") from None
+        if self.model.columns != list(self.values):
+            self.values = {name: self.values[name] for name in self.model.columns}
+            del self._rows
         self.classes: list[Any] = np.asarray(self.model.classes).tolist()
         require_one_order(settings.priors, self.classes, sample.other_order)
+        if sample.unlabelled is not None:
+            self.unlabelled = self._classify_own(sample.unlabelled)
 
     @cached_property
     def notes(self) -> list[str]:
-        """What was assumed in reading the table, and what weakens the fit."""
-        return [*self.sample.notes, *self.model.collinearity_notes()]
+        """What was assumed in reading the table, what was left out, and what weakens the fit."""
+        return [*self.sample.notes, *self.model.notes()]
 
     @cached_property
     def digits(self) -> int:
@@ -108,6 +97,18 @@ class Analysis:
     @cached_property
     def box_m(self) -> Any:
         return _or_unavailable(self.model.box_m)
+
+    @cached_property
+    def mardia(self) -> Any:
+        """The tests of normality, on the columns that are not nominal."""
+        return _or_unavailable(self._mardia)
+
+    @cached_property
+    def canonical_correlations(self) -> Any:
+        """For a linear rule, as a list. They belong to the data, which may be singular if the rule is shrunk."""
+        return (
+            _or_unavailable(lambda: list(self.model.canonical_correlations)) if self.settings.method == "lda" else None
+        )
 
     @cached_property
     def univariate(self) -> Any:
@@ -157,12 +158,12 @@ class Analysis:
 
     @cached_property
     def resubstitution(self) -> Estimate:
-        return self._estimate(self.model.predict(self._rows), self.model.posterior(self._rows))
+        return estimate(self.sample, self.classes, self._resubstituted)
 
     @cached_property
     def leave_one_out(self) -> Estimate | Unavailable:
         """Each row, classified by a fit to the others. Any stepwise selection is repeated without it."""
-        return _or_unavailable(lambda: self._estimate(*self._left_out()))
+        return _or_unavailable(lambda: estimate(self.sample, self.classes, self._left_out()))
 
     @cached_property
     def holdout(self) -> Estimate | Unavailable:
@@ -171,7 +172,7 @@ class Analysis:
 
     @cached_property
     def nearest_centroid(self) -> Estimate | None:
-        return None if self.scores is None else self._estimate(self.model.nearest_centroid(self._rows), None)
+        return None if self.scores is None else estimate(self.sample, self.classes, self._by_centroid)
 
     @cached_property
     def design(self) -> np.ndarray:
@@ -181,26 +182,33 @@ class Analysis:
     def refit(self, variables: Sequence[str]) -> tuple[Any, np.ndarray]:
         """A fit in floats to some of the variables, and their values."""
         points = self.design[:, [self.model.variables.index(name) for name in variables]]
-        priors = np.asarray(self.model.priors, dtype=float)
-        fit = METHODS[self.settings.method](points, Categories(self.sample.labels), priors, variables=list(variables))
+        labels, priors = Categories(self.sample.labels), np.asarray(self.model.priors, dtype=float)
+        fit = METHODS[self.settings.method](
+            points, labels, priors, variables=list(variables), **self.settings.regularization
+        )
         return fit, points
 
     def predict(self, data: Any = None) -> Predictions:
-        """Classes, posteriors and scores of a file's or a frame's rows, or else of the sample's own."""
-        sample = self.sample
-        if data is not None:
-            table = self.settings.read(data, list(self.values))
-            if not (isinstance(data, str | os.PathLike) or has_names(data)):
-                self._require_same_layout(table.names)
-            sample = sample.like(table, list(self.values), self.settings.all_digits)
-        columns = self.settings.values(sample)
-        values = _stacked({name: columns[name] for name in self.values})
-        scores = None if self.scores is None else self.model.scores(values)
-        predicted, posterior = self.model.predict(values), self.model.posterior(values)
-        return Predictions(sample, self.classes, predicted, posterior, scores, self.settings.digits)
+        """Classes, posteriors and scores of a file's or a frame's rows, or else of the table's own."""
+        if data is None:
+            whole = self.sample.whole
+            return self._classify(NewRows.of(self.sample), False) if whole is None else self._classify_own(whole)
+        table = self.settings.read(data, list(self.values))
+        if not (isinstance(data, str | os.PathLike) or has_names(data)):
+            self._require_same_layout(table.names)
+        return self._classify(read_like(self.sample, table, list(self.values), self.settings.all_digits), True)
+
+    def _classify_own(self, table: Table) -> Predictions:
+        rows = read_like(self.sample, table, list(self.values), self.settings.all_digits, own=True)
+        return self._classify(rows, False)
+
+    def _classify(self, rows: NewRows, are_new: bool) -> Predictions:
+        columns = self.settings.values(rows.sample)
+        values = stacked({name: columns[name] for name in self.values})
+        return predictions(self.model, rows, values, self.settings.digits, are_new)
 
     def plot(self, name: str, **options: Any) -> Any:
-        """A matplotlib figure: "scores", "scatter", "regions" or "boundary"."""
+        """A matplotlib figure: "scores", "scatter", "regions", "boundary", "roc" or "normality"."""
         from symdiscrim.report import plots
 
         if name not in (names := pictures.captions(self)):
@@ -245,8 +253,15 @@ class Analysis:
                 f"{', '.join(own)}; name them in a frame or a mapping"
             )
 
-    def _fit(self, rows: Any, labels: np.ndarray) -> Any:
-        return self.settings.fit(rows, labels, list(self.values), self.sample.nominal(self.values))
+    def _mardia(self) -> Any:
+        if self.sample.rounded:
+            raise DataError(f"it runs in double precision, which would round column {self.sample.rounded!r}")
+        names = [name for name in self.values if not self.sample.is_nominal(name)]
+        if not names:
+            raise DataError("every column is nominal")
+        in_floats = isinstance(self._rows, np.ndarray)
+        rows = self._rows if in_floats else {name: self.sample.columns[name] for name in names}
+        return mardia(rows, Categories(self.sample.labels), variables=names)
 
     def _stepwise(self, direction: str) -> Any:
         if self.sample.rounded:
@@ -255,13 +270,16 @@ class Analysis:
             )
         names, nominal = self.sample.variables, self.sample.nominal(self.sample.columns)
         labels, level = Categories(self.sample.labels), self.settings.level
-        return stepwise(self._sample_rows, labels, direction, level, variables=names, nominal=nominal)
+        return stepwise(
+            self._sample_rows, labels, direction, level, variables=names, nominal=nominal, drop_redundant=True
+        )
 
     def _selected(self) -> dict[str, np.ndarray]:
         """The columns that selection keeps."""
         steps = self.forward if self.settings.stepwise == "forward" else self.backward
         if isinstance(steps, Unavailable):
-            raise DataError(steps.reason)
+            few = self.settings.stepwise == "backward" and len(self.sample.labels) <= len(self._candidates)
+            raise DataError(steps.reason + (". Select with --stepwise forward" if few else ""))
         if not steps.selected:
             raise DataError(
                 f"{steps.direction} selection keeps no variable at the level {steps.level}; raise the level"
@@ -272,19 +290,34 @@ class Analysis:
     def _reselection(self) -> Reselection:
         return Reselection(self.sample, self.settings, self._candidates, self.model)
 
-    def _left_out(self) -> Classified:
-        if self.settings.stepwise:
-            return self._reselection.leave_one_out()
-        left_out = self.model.leave_one_out()
-        return left_out.predicted, left_out.posterior
+    def _resubstituted(self, positions: np.ndarray) -> Classified:
+        rows = _some(self._rows, positions)
+        return Classified(positions, self.model.predict(rows), self.model.posterior(rows))
+
+    def _by_centroid(self, positions: np.ndarray) -> Classified:
+        return Classified(positions, self.model.nearest_centroid(_some(self._rows, positions)), None)
+
+    def _left_out(self) -> Classifier:
+        n, p = self.model.n, len(self.model.variables)
+        too_much = (
+            n > _MOST_REFITS
+            or n * len(self.classes) > _MOST_REFITTED_GROUPS
+            or n * n * p * min(n, p) > _MOST_REFIT_WORK
+        )
+        if self.model.is_regularized and too_much:
+            raise DataError(
+                f"a regularised rule would have to be refitted without each of {n} rows; use the holdout, or "
+                "`model.leave_one_out()` in Python"
+            )
+        return self._reselection.leave_one_out if self.settings.stepwise else partial(left_out, self.model)
 
     @cached_property
     def _rows(self) -> Any:
-        return self._sample_rows if self.values is self.sample.columns else _stacked(self.values)
+        return self._sample_rows if self.values is self.sample.columns else stacked(self.values)
 
     @cached_property
     def _sample_rows(self) -> Any:
-        return _stacked(self.sample.columns)
+        return stacked(self.sample.columns)
 
     def _cutoffs(self) -> dict[str, Cut]:
         assert self.scores is not None
@@ -301,29 +334,22 @@ class Analysis:
         training = stratified_split(labels, self.settings.split, self.settings.seed)
         if training.all():
             raise DataError("the groups are so small that the split leaves no row to test")
-        kept, held_out = np.flatnonzero(training), np.flatnonzero(~training)
         try:
-            if self.settings.stepwise:
-                return self._estimate(*self._reselection.holdout(training), held_out)
-            model, test = self._fit(_some(self._rows, kept), labels[kept]), _some(self._rows, held_out)
-            return self._estimate(model.predict(test), model.posterior(test), held_out)
+            return estimate(self.sample, self.classes, self._fitted_to(training), np.flatnonzero(~training))
         except DataError as error:
             raise DataError(f"on the training rows alone, {error}") from None
 
-    def _estimate(
-        self, predicted: np.ndarray, posterior: np.ndarray | None, positions: np.ndarray | None = None
-    ) -> Estimate:
-        positions = np.arange(len(predicted)) if positions is None else positions
-        actual, rows = self.sample.labels[positions], self.sample.table.rows[positions]
-        return Estimate(positions, rows, actual, predicted, posterior, confusion(actual, predicted, self.classes))
+    def _fitted_to(self, training: np.ndarray) -> Classifier:
+        names = self._reselection.columns(training) if self.settings.stepwise else list(self.values)
+        if not names:
+            return self._reselection.by_priors(training)
+        rows, nominal = {name: self._candidates[name][training] for name in names}, self.sample.nominal(names)
+        model = self.settings.fit(stacked(rows), self.sample.labels[training], names, nominal)
+        levels = {name: set(rows[name].tolist()) for name in nominal if name in model.columns}
+        return Holdout(model, self._candidates, levels)
 
 
 def _some(rows: Any, positions: np.ndarray) -> Any:
     if isinstance(rows, dict):
         return {name: column[positions] for name, column in rows.items()}
-    return gather(rows, positions)
-
-
-def _stacked(columns: dict[str, np.ndarray]) -> Any:
-    """Columns of floats as one array, which a model would otherwise make anew at each call."""
-    return np.array(list(columns.values())).T if all(item.dtype == float for item in columns.values()) else columns
+    return rows if len(positions) == len(rows) else gather(rows, positions)

@@ -20,6 +20,8 @@ def analyze(
     *,
     method: str = "lda",
     priors: Any = None,
+    shrinkage: float | str | None = None,
+    pooling: float | None = None,
     exclude: Collection[str] = (),
     nominal: Collection[str] = (),
     drop_missing: bool = False,
@@ -32,6 +34,7 @@ def analyze(
     exact: bool = False,
     encoding: str = "utf-8",
     decimal: str | None = None,
+    sheet: str | None = None,
 ) -> Analysis:
     """Fit a discriminant rule to a table, with its tests and error rates.
 
@@ -39,8 +42,10 @@ def analyze(
     the labels. The options are those of `symdiscrim analyze`.
     """
     priors = deepcopy(priors)  # the holdout is fitted later, when the caller may have changed them
-    settings = Settings(method, priors, standardize, stepwise, level, split, seed, digits, exact, encoding, decimal)
-    table = settings.read(data, [group] if isinstance(group, str) else [])
+    settings = Settings(
+        method, priors, standardize, stepwise, level, split, seed, digits, exact, encoding, decimal, shrinkage, pooling
+    )
+    table = settings.read(data, [group] if isinstance(group, str) else [], sheet)
     if not isinstance(group, str):
         table, group = _with_labels(table, group)
     sample = take_sample(
@@ -51,6 +56,7 @@ def analyze(
         nominal=_names(nominal),
         drop_missing=drop_missing,
         all_digits=settings.all_digits,
+        allow_unlabelled=True,
     )
     return Analysis(sample, settings)
 

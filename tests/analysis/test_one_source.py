@@ -18,6 +18,7 @@ from symdiscrim.formulas import (
     decisions,
     fisher,
     leave_one_out,
+    normality,
     regularization,
     scatter,
     significance,
@@ -27,7 +28,7 @@ from symdiscrim.formulas.nodes import Call
 from tests.analysis import test_references
 from tests.analysis.references import load
 
-TOPICS = (bayes, canonical, decisions, fisher, leave_one_out, regularization, scatter, significance, weights)
+TOPICS = (bayes, canonical, decisions, fisher, leave_one_out, normality, regularization, scatter, significance, weights)
 FORMULAS = {name: item for name, item in catalog().items() if any(vars(topic).get(name) is item for topic in TOPICS)}
 
 # What a textbook writes; the analysis runs the forms that theorems tie to these.
@@ -77,6 +78,7 @@ def figures():
     yield from [fit.variance_inflation, fit.posterior(X, discriminants=1)]
     apart = sd.lda([-1, 0, 1, 99, 100, 101, 199, 200, 201], np.repeat([0, 1, 2], 3))
     yield apart.predict([0, 50, 150], costs=[[0, 0, 1], [9, 0, 1], [1, 5, 0]])
+    yield from [(test := sd.mardia(X, y)).skewness_p_value, test.z]
     yield sd.qda(X, y, weights=X[:, 0], pooling=0.3, shrinkage="auto").posterior(X)
     yield sd.lda(X[::10, :2], y[::10], weights=X[::10, 0], digits=5).posterior(X[:3, :2])
     yield [function.subs(dict.fromkeys(function.free_symbols, 1)) for function in fit.discriminant_functions().values()]

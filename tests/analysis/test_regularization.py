@@ -178,3 +178,9 @@ def test_pooling_makes_up_for_a_column_that_is_constant_in_one_group():
     fit = sd.qda(CONSTANT_IN_ONE, SPECIES, pooling=0.1, shrinkage="auto")
     expected = oracle.log_posterior("qda", CONSTANT_IN_ONE, SPECIES, pooling=0.1, shrinkage=fit.shrinkage)
     assert oracle.error(fit.log_posterior(CONSTANT_IN_ONE), expected) < 1e-10
+
+
+@pytest.mark.parametrize("options", [{}, {"exact": True}], ids=str)
+def test_scores_that_do_not_vary_have_no_correlations(options):
+    structure = sd.lda(IRIS[:, [2, 2]], SPECIES, shrinkage=0.5, **options).structure.astype(float)
+    np.testing.assert_allclose(structure, [[1, np.nan], [1, np.nan]])

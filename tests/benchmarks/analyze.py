@@ -19,10 +19,10 @@ model.predict(X), model.predict_proba(X), model.transform(X)
 """
 
 
-def write_table(path: Path, n: int, p: int) -> None:
+def write_table(path: Path, n: int, p: int, groups: int = 3) -> None:
     generator = np.random.default_rng(0)
-    y = generator.integers(3, size=n)
-    X = generator.normal(size=(n, p)) + generator.normal(size=(3, p))[y] * 2 / p**0.5
+    y = generator.integers(groups, size=n)
+    X = generator.normal(size=(n, p)) + generator.normal(size=(groups, p))[y] * 2 / p**0.5
     header = ",".join([*(f"x{j}" for j in range(p)), "group"])
     np.savetxt(path, np.column_stack([X, y]), ["%.4f"] * p + ["%d"], ",", header=header, comments="")
 
@@ -45,14 +45,17 @@ def call_seconds(path: Path) -> float:
 
 
 def run(quick: bool) -> None:
-    sizes = [(150, 4), (20_000, 20)] if quick else [(150, 4), (100_000, 20), (10_000, 200), (1_000_000, 20)]
-    print("| table | MB | `sd.analyze`, text | command, text | command, HTML | `--predict` | pandas and scikit-learn |")
+    full = [(150, 4, 3), (100_000, 20, 3), (10_000, 200, 3), (1_000_000, 20, 3), (20_000, 10, 1000)]
+    sizes = [(150, 4, 3), (20_000, 20, 3)] if quick else full
+    print(
+        "| n × p, G | MB | `sd.analyze`, text | command, text | command, HTML | `--predict` | pandas and scikit-learn |"
+    )
     print("| --- | --: | --: | --: | --: | --: | --: |")
     with TemporaryDirectory() as folder:
         path = Path(folder, "table.csv")
         command = ("-c", "import sys, symdiscrim.cli as c; sys.exit(c.main())", "analyze", path, "--group", "group")
-        for n, p in sizes:
-            write_table(path, n, p)
+        for n, p, groups in sizes:
+            write_table(path, n, p, groups)
             seconds = [
                 call_seconds(path),
                 command_seconds(*command),
@@ -60,7 +63,8 @@ def run(quick: bool) -> None:
                 command_seconds(*command, "--predict", path),
                 command_seconds("-c", PEER, path),
             ]
-            print(f"| {n:,} × {p} | {path.stat().st_size / 1e6:.1f} | {' | '.join(f'{s:.2f} s' for s in seconds)} |")
+            times = " | ".join(f"{item:.2f} s" for item in seconds)
+            print(f"| {n:,} × {p}, {groups:,} | {path.stat().st_size / 1e6:.1f} | {times} |")
 
 
 if __name__ == "__main__":

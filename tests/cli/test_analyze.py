@@ -115,7 +115,7 @@ def test_latex_in_other_scripts_compiles_without_their_fonts(analyze, tmp_path):
 def test_markdown_shows_the_plots_beside_it(analyze, tmp_path):
     assert analyze("unbalanced", "--group", "type", "-o", "r.md", "--plots", "my plots")[0] == 0
     links = Page(MarkdownIt().render((tmp_path / "r.md").read_text())).links
-    assert links == [f"my%20plots/{name}.png" for name in ("scores", "boundary", "regions")]
+    assert links == [f"my%20plots/{name}.png" for name in ("normality", "scores", "boundary", "regions", "roc")]
     assert (tmp_path / "my plots/boundary.png").read_bytes().startswith(b"\x89PNG")
 
 

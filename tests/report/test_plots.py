@@ -36,3 +36,17 @@ def test_each_region_panel_is_a_fit_to_its_pair():
 def test_a_plot_that_does_not_exist():
     with pytest.raises(sd.DataError, match="no plot 'scores'; it has regions"):
         sd.analyze(datasets.path("iris"), "Species", method="qda").plot("scores")
+
+
+def test_the_roc_plot_draws_each_estimate():
+    analysis = sd.analyze(datasets.path("finance"), "y")
+    estimates = analysis.resubstitution, analysis.leave_one_out, analysis.holdout
+    for line, estimate in zip(analysis.plot("roc").axes[0].lines[:3], estimates, strict=True):
+        assert np.trapezoid(line.get_ydata(), line.get_xdata()) == pytest.approx(estimate.roc.auc)
+
+
+def test_normal_groups_lie_along_the_line():
+    y = np.arange(1500) % 3
+    X = np.random.default_rng(0).normal(size=(1500, 3)) * [1, 5, 20] + 9 * y[:, None]
+    quantiles, distances = np.asarray(sd.analyze(X, y).plot("normality").axes[0].collections[0].get_offsets()).T
+    assert distances[150:-150] == pytest.approx(quantiles[150:-150], rel=0.12)

@@ -89,7 +89,7 @@ REFUSED = {
     "thousands or decimals with semicolons": (lines("w;y", "900;a", "1.200;b"), r"'1.200' could have .*--decimal"),
     "missing label": (lines(HEADER, ROWS[0][:-1], *ROWS[1:]), r"line 2, column 'y': the value is missing"),
     "NA label": (lines(HEADER, ROWS[0][:-1] + "NA", *ROWS[1:]), r"line 2, column 'y': the value is missing"),
-    "NA among words": (lines("x,y", "1,EU", "4,NA", "2,US"), r"line 3, column 'y': .*--nominal"),
+    "NA among words": (lines("x,y", "7,EU", "4,NA", "2,US"), r"line 3, column 'y': .*--nominal"),
     "short row": (CLEAN.replace("1.513,", ""), r"line 3: the header has 6 fields, but this line has 5"),
     "long row": (CLEAN.replace("1.513", "1,513"), r"line 3: the header has 6 fields, but this line has 7"),
     "open quote": (lines("x,y", "1,a", '2,"a', "4,b", "7,b"), r"line 3: a quotation mark is left open"),
@@ -166,7 +166,7 @@ def test_rows_are_dropped_only_on_request_and_listed(sample):
 
 
 def test_unreadable_files(tmp_path):
-    for path, message in [(tmp_path / "none.csv", "No such file"), (tmp_path / "a.xlsx", "export it as CSV")]:
+    for path, message in [(tmp_path / "none.csv", "No such file"), (tmp_path / "a.rds", "export it as CSV")]:
         with pytest.raises(TableError, match=message):
             read_table(path)
     with pytest.raises(TableError, match="no text encoding called 'klingon'"):

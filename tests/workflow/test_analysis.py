@@ -53,9 +53,8 @@ def test_what_does_not_exist_is_said_and_the_rest_still_comes():
     analysis = sd.analyze({name: column[:101] for name, column in X.items()}, y[:101])
     found = analysis.to_dict()
     assert found["box_m"] is None
-    assert found["confusion"]["lda_loo"] is None
     assert "virginica" in found["unavailable"]["box_m"]
-    assert "virginica" in found["unavailable"]["leave_one_out"]
+    assert "virginica" in found["confusion"]["lda_loo"]["skipped"]["101"]
     assert found["manova"]["wilks"]["p_value"] < 1e-9
     assert "Box's M does not exist for these data" in analysis.text()
     json.dumps(found, allow_nan=False)
@@ -131,7 +130,9 @@ def test_hard_data_gives_a_whole_report_or_a_data_error(case):
     def analyze():
         return sd.analyze(np.array(case["X"], float), case["y"], method=case["method"], priors=case["priors"])
 
-    if "error" in case:
+    if case["id"] == "exact-collinear-lda":
+        assert len(analyze().model.dropped) == 1
+    elif "error" in case:
         with pytest.raises(sd.DataError):
             analyze()
     else:

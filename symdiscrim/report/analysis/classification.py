@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from ..document import Block, Grid
 from ..figures import ABSENT, number, percent, probability
+from ..pictures import MOST_GROUPS
 from .common import absent, labelled
 
 if TYPE_CHECKING:
     from symdiscrim.workflow import Analysis, Estimate
 
-_MOST_MISTAKES_LISTED = 25
+_MOST_ROWS_LISTED = 25
 _BY_CLASS = {
     "sensitivity": "sensitivity (recall)",
     "specificity": "specificity",
@@ -45,6 +47,8 @@ def estimates(analysis: Analysis) -> dict[str, Any]:
 
 
 def tables(analysis: Analysis) -> list[Block]:
+    if len(analysis.classes) > MOST_GROUPS:
+        return _tables_of_many_groups(analysis)
     blocks: list[Block] = ["Rows are the actual groups, and columns the predicted ones."]
     for name, estimate in estimates(analysis).items():
         if not estimate:
@@ -59,6 +63,61 @@ def tables(analysis: Analysis) -> list[Block]:
         caption = "Nearest centroid, by resubstitution; this is the rule above only if the priors are equal"
         blocks.append(_counts(caption, analysis.nearest_centroid))
     return blocks
+
+
+def _tables_of_many_groups(analysis: Analysis) -> list[Block]:
+    """A line for each group, where a table of all pairs of groups could not be read."""
+    found = {name: estimate for name, estimate in estimates(analysis).items() if estimate}
+    columns = [_by_group(estimate.confusion) for estimate in found.values()]
+    header = ["", *(title for name in found for title in (name, "most often as"))]
+    rows = [[str(label), *chain(*cells)] for label, *cells in zip(analysis.classes, *columns, strict=True)]
+    return [
+        Grid("Errors in each group; the JSON output has the tables of actual by predicted", header, rows),
+        *(absent(f"The {name} error rate", estimate) for name, estimate in estimates(analysis).items() if not estimate),
+        *(block for name, estimate in found.items() for block in _mistakes(analysis, name, estimate)),
+    ]
+
+
+def _by_group(confusion: Any) -> list[tuple[str, str]]:
+    wrong = confusion.table - np.diag(confusion.table.diagonal())
+    return [
+        (f"{errors}/{count}", str(confusion.classes[commonest]) if errors else "")
+        for errors, count, commonest in zip(wrong.sum(1), confusion.table.sum(1), wrong.argmax(1), strict=True)
+    ]
+
+
+def unlabelled(analysis: Analysis) -> list[Block]:
+    if (found := analysis.unlabelled) is None:
+        return []
+    table, identifiers = found.rows.table.only(slice(_MOST_ROWS_LISTED)), _identifiers(analysis)
+    names, rows = [table.typed(column) for column in identifiers], []
+    for at, row in enumerate(table.rows):
+        label = found.predicted[at]
+        outcome = [ABSENT, ABSENT] if label is None else [str(label), probability(max(found.posterior[at]))]
+        rows.append([str(row), *(str(column[at]) for column in names), *outcome])
+    header = ["row", *identifiers, "predicted", "its posterior"]
+    caption = f"Classified by the rule{_the_first(len(rows), len(found.predicted))}"
+    return [Grid(caption, header, rows, labels=len(header) - 1), *found.notes]
+
+
+def ranking(analysis: Analysis) -> list[Block]:
+    areas = [[name, _short(item.roc.auc)] for name, item in estimates(analysis).items() if item and item.roc]
+    if not areas:
+        return []
+    first, second = analysis.classes
+    return [
+        Grid("Area under the ROC curve", ["", "AUC"], areas),
+        f"The area is the chance that a row of group {second} gets higher odds of that group than a row of group "
+        f"{first} does. It is 0.5 for guessing, and depends on no cut-off.",
+    ]
+
+
+def _identifiers(analysis: Analysis) -> list[str]:
+    return [analysis.sample.row_names] if analysis.sample.row_names else []
+
+
+def _the_first(shown: int, count: int) -> str:
+    return f": the first {shown} of {count} (the JSON output has all)" if shown < count else ""
 
 
 def _counts(caption: str, estimate: Estimate) -> Grid:
@@ -87,20 +146,20 @@ def _shares(name: str, estimate: Estimate) -> Grid:
 
 def _mistakes(analysis: Analysis, name: str, estimate: Estimate) -> list[Block]:
     wrong, sample = np.flatnonzero(estimate.wrong), analysis.sample
-    if estimate.posterior is None or not len(wrong):
+    shown, identifiers = wrong[:_MOST_ROWS_LISTED], _identifiers(analysis)
+    if not len(wrong) or (posteriors := estimate.posterior_of(shown)) is None:
         return []
-    identifiers = [sample.row_names] if sample.row_names else []
     rows = [
         [
             str(estimate.rows[row]),
             *(str(sample.table.only([estimate.positions[row]]).typed(column)[0]) for column in identifiers),
             str(estimate.actual[row]),
             str(estimate.predicted[row]),
-            probability(max(estimate.posterior[row])),
+            probability(max(posterior)),
         ]
-        for row in wrong[:_MOST_MISTAKES_LISTED]
+        for row, posterior in zip(shown, posteriors, strict=True)
     ]
-    some = f": the first {len(rows)} of {len(wrong)} (the JSON output has all)" * (len(rows) < len(wrong))
+    some = _the_first(len(rows), len(wrong))
     header = ["row", *identifiers, "actual", "predicted", "its posterior"]
     return [Grid(f"Rows misclassified by {name}{some}", header, rows, labels=len(header) - 1)]
 
@@ -123,6 +182,7 @@ def statistics(analysis: Analysis) -> list[Block]:
             _short,
         )
         for name, confusion in confusions.items()
+        if len(analysis.classes) <= MOST_GROUPS
     ]
     grids = [
         compared("Agreement", _agreement),

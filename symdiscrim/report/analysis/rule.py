@@ -59,6 +59,8 @@ def _separation(analysis: Analysis) -> list[Block]:
     """Given priors make two sets of eigenvalues, of which only one belongs to the correlations and the tests."""
     model, axes = analysis.model, _axes(analysis)
     caption = "Separation; an eigenvalue is the scores' sum of squares between groups over that within"
+    if model.is_regularized:
+        return _shrunk_separation(analysis)
     if analysis.settings.priors is None:
         titles = ["eigenvalue", "proportion of trace", "canonical correlation", "singular value"]
         columns = model.eigenvalues, model.proportion_of_trace, model.canonical_correlations, model.svd
@@ -71,14 +73,29 @@ def _separation(analysis: Analysis) -> list[Block]:
             ["prior-weighted eigenvalue", "proportion of trace", "singular value"],
             zip(model.eigenvalues, model.proportion_of_trace, model.svd, strict=True),
         ),
-        matrix(
-            analysis,
-            "Separation in the data, with the groups weighted by size, as in Wilks' lambda and the tests",
-            range(1, len(axes) + 1),
-            ["size-weighted eigenvalue", "canonical correlation"],
-            zip(model.size_weighted_eigenvalues, model.canonical_correlations, strict=True),
-        ),
+        _separation_in_data(analysis),
     ]
+
+
+def _shrunk_separation(analysis: Analysis) -> list[Block]:
+    model, correlations = analysis.model, analysis.canonical_correlations
+    caption = "Separation along the discriminants, in the shrunk covariance, with the groups weighted by their priors"
+    rule = zip(model.eigenvalues, model.proportion_of_trace, strict=True)
+    return [
+        matrix(analysis, caption, _axes(analysis), ["eigenvalue", "proportion of trace"], rule),
+        _separation_in_data(analysis) if correlations else absent("A canonical correlation", correlations),
+    ]
+
+
+def _separation_in_data(analysis: Analysis) -> Grid:
+    model = analysis.model
+    return matrix(
+        analysis,
+        "Separation in the data, with the groups weighted by size, as in Wilks' lambda and the tests",
+        range(1, len(model.eigenvalues) + 1),
+        ["size-weighted eigenvalue", "canonical correlation"],
+        zip(model.size_weighted_eigenvalues, model.canonical_correlations, strict=True),
+    )
 
 
 def _canonical(analysis: Analysis) -> list[Block]:
@@ -107,7 +124,8 @@ def _canonical(analysis: Analysis) -> list[Block]:
 
 def _coefficients(analysis: Analysis) -> list[Block]:
     model, axes, names = analysis.model, _axes(analysis), analysis.model.variables
-    raw = "Raw coefficients; scores have variance 1 within groups, and are zero at the prior-weighted mean"
+    where = "in the shrunk covariance" if model.is_regularized else "within groups"
+    raw = f"Raw coefficients; scores have variance 1 {where}, and are zero at the prior-weighted mean"
     written = [
         f"{axis} = {linear(column, names, constant, analysis.digits)}"
         for axis, column, constant in zip(axes, model.scaling.T, model.constants, strict=True)

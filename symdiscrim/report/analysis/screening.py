@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from ..document import Block, Grid, Lines
@@ -13,13 +14,15 @@ if TYPE_CHECKING:
     from symdiscrim.workflow import Analysis
 
 _MOST_VARIABLES_IN_A_MATRIX = 20
+_MOST_NAMED = 50
+_MOST_REASONS = 3
 _MANOVA = {"wilks": "Wilks", "pillai": "Pillai", "hotelling_lawley": "Hotelling-Lawley", "roy": "Roy (largest root)"}
 
 
 def summary(analysis: Analysis) -> list[Block]:
     model, settings, notes = analysis.model, analysis.settings, list(analysis.notes)
     if settings.stepwise:
-        dropped = ", ".join(name for name in analysis.sample.variables if name not in analysis.values) or "nothing"
+        dropped = _named([name for name in analysis.sample.variables if name not in analysis.values]) or "nothing"
         notes.append(
             f"{settings.stepwise.capitalize()} selection left out {dropped}. For leave-one-out and the holdout it is "
             "repeated without the rows to be classified, so judge the rule by those. The tests below take the "
@@ -27,6 +30,7 @@ def summary(analysis: Analysis) -> list[Block]:
         )
     if settings.standardize:
         notes.append("The variables are standardised. That changes means and coefficients, but no posterior or class.")
+    notes += [_skipped(name, found.skipped) for name, found in estimates(analysis).items() if found and found.skipped]
     rates = [
         [name, f"{found.confusion.errors}/{found.confusion.n}", percent(found.confusion.error_rate)]
         if found
@@ -35,13 +39,24 @@ def summary(analysis: Analysis) -> list[Block]:
     ]
     return [
         f"{counted(model.n, 'row')} in {len(analysis.classes)} groups by {analysis.sample.group}, "
-        f"with {counted(len(model.variables), 'variable')}: {', '.join(model.variables)}.",
+        f"with {counted(len(model.variables), 'variable')}: {_named(model.variables)}.",
         *([Lines(notes)] if notes else []),
         Grid("Error rates", ["", "errors", "rate"], rates),
         "Resubstitution classifies the rows that were fitted, so it flatters the rule. Leave-one-out classifies each "
         f"row by a fit to the others. The holdout rows are those left when {100 * settings.split:g}% of each group is "
         f"drawn for training, with seed {settings.seed}.",
     ]
+
+
+def _named(names: list[str]) -> str:
+    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
+    return ", ".join(names[:_MOST_NAMED]) + more
+
+
+def _skipped(name: str, reasons: dict[int, str]) -> str:
+    first = [f"row {row}: {why}" for row, why in list(reasons.items())[:_MOST_REASONS]]
+    more = ["the JSON output has the others"] if len(reasons) > len(first) else []
+    return f"The {name} error rate passes over {counted(len(reasons), 'row')}; {'; '.join(first + more)}."
 
 
 def groups(analysis: Analysis) -> list[Block]:
@@ -53,7 +68,7 @@ def groups(analysis: Analysis) -> list[Block]:
         matrix(analysis, "Means", names, [*classes, "all rows"], zip(*model.means, model.grand_mean, strict=True)),
     ]
     if len(names) > _MOST_VARIABLES_IN_A_MATRIX:
-        return [*blocks, "The covariance matrices are too large to print; the JSON output has them."]
+        return [*blocks, "The covariance matrices are too large to print."]
     blocks.append(matrix(analysis, "Pooled covariance S, with divisor n - G", names, names, model.pooled_covariance))
     if analysis.settings.method == "qda":
         for label, covariance in zip(classes, model.group_covariances, strict=True):
@@ -62,6 +77,30 @@ def groups(analysis: Analysis) -> list[Block]:
         blocks.append(matrix(analysis, "Sums of squares and products within groups, W", names, names, model.within))
         blocks.append(matrix(analysis, "Sums of squares and products between groups, B", names, names, model.between))
     return blocks
+
+
+def normality(analysis: Analysis) -> list[Block]:
+    test = analysis.mardia
+    if not test:
+        return [absent("Mardia's test", test)]
+    figures = test.skewness, test.chi_squared, test.skewness_p_value, test.kurtosis, test.z, test.kurtosis_p_value
+    shows: list[Callable[[Any], str]] = [number, number, probability, number, number, probability]
+    rows = [
+        [label, str(count), *(show(value) for show, value in zip(shows, values, strict=True))]
+        for label, count, *values in zip(test.classes, test.rows, *figures, strict=True)
+    ]
+    header = ["", "rows", "skewness", f"chi-squared, {test.df} df", "p", "kurtosis", "z", "p"]
+    advice = f"For all these tests at once, p is {probability(test.p_value)}. " + (
+        "At the 5% level the groups are not all normal. The posteriors and the other tests assume that they are; "
+        "the leave-one-out and holdout errors do not."
+        if test.p_value < SIGNIFICANT
+        else "At the 5% level no departure from normality shows."
+    )
+    if analysis.sample.nominal(analysis.values):
+        advice += " The nominal columns are not tested, and are never normal."
+    if any(ABSENT in row for row in rows):
+        advice += f" {ABSENT}: the group is singular, or too small."
+    return [Grid("Mardia's tests of skewness and kurtosis", header, rows), advice]
 
 
 def covariances(analysis: Analysis) -> list[Block]:
