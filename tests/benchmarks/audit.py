@@ -16,6 +16,7 @@ from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticD
 from symdiscrim.testing import LAWS, Classifier, audit, geometry
 from tests.testing.bugs import BUGS
 from tests.testing.classifiers import CORRECT, Plain
+from tests.testing.implementations import MANIFEST, load
 
 OURS = {f"symdiscrim {method}": (partial(Classifier, method=method), method, "unbiased") for method in ("lda", "qda")}
 SOLVERS = {
@@ -48,6 +49,18 @@ def _false_alarms(makes, seeds):
     return f"{sum(not report.ok for report in reports)} of {len(reports)}"
 
 
+def _unadapted():
+    right = [audit(load(name), extremes=False, **entry["options"]).ok for name, entry in MANIFEST.items()]
+    caught = named = 0
+    for name, entry in MANIFEST.items():
+        for fault in entry["faults"]:
+            findings = audit(load(name, fault), extremes=False, **entry["options"]).findings
+            causes = [finding.cause or "" for finding in findings if finding.kind == "fault"]
+            caught += bool(causes)
+            named += any(fault["cause_has"] in cause for cause in causes)
+    print(f"\nUnadapted: {sum(right)} of {len(right)} correct ones pass; {caught} faults caught, {named} causes named")
+
+
 def run(quick: bool) -> None:
     solvers = {f"scikit-learn {name}": arguments for name, arguments in SOLVERS.items()}
     _timed({**OURS, "plain numpy LDA": (Plain, "lda", "unbiased"), **solvers})
@@ -64,6 +77,7 @@ def run(quick: bool) -> None:
         print(f"| {len(CORRECT)} correct implementations: false alarms | {_false_alarms(CORRECT.values(), [0])} |")
         with patch.object(geometry, "SAFETY", geometry.SAFETY / 8):
             print(f"| the same, with an eighth of the tolerance | {_false_alarms(CORRECT.values(), [0])} |")
+        _unadapted()
 
 
 def _cell(outcome):

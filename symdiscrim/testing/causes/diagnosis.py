@@ -9,6 +9,7 @@ from typing import get_args
 
 import numpy as np
 
+from ..construct import mapped
 from ..conventions import Between, Conventions, DefaultPriors, Divisor, Labels
 from ..dataset import Dataset, Method
 from ..probes import close_table
@@ -23,6 +24,10 @@ from .scaling import departures
 
 BATCH = "the answer at a point depends on the other points of the call, as when a sum or mean runs over the wrong axis"
 _IN_BETWEEN = " in the between-class scatter matrix B"
+_UNITS = (
+    "the answers depend on the units: a fixed threshold or floor, or a term that grows with the units and swamps the "
+    "rest, as det for log det does"
+)
 _NO_EVIDENCE = (Violation, NotApplicable, np.linalg.LinAlgError)
 
 
@@ -157,7 +162,10 @@ class Diagnosis:
     @cached_property
     def _candidates(self) -> Sequence[Conventions]:
         matches = [account.match for account in self._accounts.values() if account.match]
-        return matches[-1].conventions if matches else [self.expected]
+        if matches:
+            return matches[-1].conventions
+        # Scores in wrong directions may still show their divisor, by their scale.
+        return self._rule_conventions if list(self._accounts) == [Output.SCORES] else [self.expected]
 
     @cached_property
     def _directions(self) -> list[Directions]:
@@ -169,14 +177,14 @@ class Diagnosis:
         if account is None or account.symptom == BATCH:
             return {conventions: [] for conventions in self._candidates}
         mistake = account.mistake
-        # An unknown fault may bring an odd scale with it.
-        understood = not any(item.symptom for item in self._accounts.values())
+        # A fault may bring an odd scale with it, so beside one, only a well-known scale or centre is a convention.
+        is_sound = not any(item.cause for item in self._accounts.values())
         found = {}
         for conventions in self._candidates:
             texts: list[str] = []
             for item in self._directions:
                 model = Model.right(item.data, self.method, conventions)
-                texts = texts or departures(item, mistake.change(model) if mistake else model, understood)
+                texts = texts or departures(item, mistake.change(model) if mistake else model, is_sound)
             found[conventions] = texts
         return found
 
@@ -209,7 +217,16 @@ class Diagnosis:
         return None
 
     @cached_property
+    def assumed_units(self) -> str | None:
+        """The cause, if an output that is wrong as it is comes right once each variable has variance 1."""
+        data = self._tables[0]
+        deviations = (data.X - data.class_means(data.X)[data.codes]).std(axis=0)
+        standard = Diagnosis(self.subject, self.method, self.expected, mapped(data, lambda rows: rows / deviations))
+        wrong = [output for output, account in self._accounts.items() if account.symptom not in (None, BATCH)]
+        return _UNITS if wrong and not self._is_fixed_table and standard.is_right(wrong[0]) else None
+
+    @cached_property
     def causes(self) -> dict[Output, str]:
         """What is wrong with each output that is."""
         found = {output: account.cause for output, account in self._accounts.items()}
-        return {output: self.assumed_labels or cause for output, cause in found.items() if cause}
+        return {output: self.assumed_labels or self.assumed_units or cause for output, cause in found.items() if cause}

@@ -1,20 +1,24 @@
 """What one output of a classifier shows on one table, in a form that any model can be held against."""
 
 from abc import ABC, abstractmethod
+from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
 
 import numpy as np
 
 from ..construct import mapped
+from ..conventions import Conventions
 from ..geometry import normalised
+from ..probes import table
 from ..subject import Output
 from ..trial import Trial
-from ..violations import NotApplicable
+from ..violations import NotApplicable, Violation
 from .model import Model
 
 _HALVINGS = 48
 _MOST_TIES = 24
+_FAR_REACHES = (30, 1e3, 1e5)
 _WRONG_CONSTANTS = (
     "the coefficients are right, but the constant term of a class is wrong: its intercept, prior or log determinant"
 )
@@ -90,6 +94,11 @@ class Choices(Evidence):
         points = np.vstack([self.data.points, centre + 3 * (self.data.X - centre)])
         self.points = points[trial.truth.is_near(points)]
         self.chosen = trial.fitted.choices(output, self.points)
+        # A wrong constant can put every boundary far from the data. Only then is the risk of overflow worth taking.
+        for reach in _FAR_REACHES:
+            if len(set(self.chosen)) == 1:
+                self.points = centre + reach * (self.data.X - centre)
+                self.chosen = trial.fitted.choices(output, self.points)
         pairs = np.array([(i, j) for i, j in combinations(range(len(self.points)), 2) if j - i < 8]).reshape(-1, 2)
         pairs = pairs[self.chosen[pairs[:, 0]] != self.chosen[pairs[:, 1]]]
         low, high = pairs[:: len(pairs) // _MOST_TIES + 1].T
@@ -147,11 +156,17 @@ class Directions(Evidence):
         scale = np.linalg.norm(self.coefficients, axis=0)
         return bool((np.abs(point @ self.coefficients + self.intercepts) < 1e-7 * scale).all())
 
-    def _has_entries_of_eigenvectors(self, right: Model) -> bool:
-        vectors = right.directions()[:, : len(right.means) - 1]
-        metrics = (np.eye(len(vectors)), right.shared_covariance, right.scatters.sum(axis=0))
-        entries = np.abs([vectors / np.sqrt(np.diag(vectors.T @ metric @ vectors)) for metric in metrics])
-        return bool(np.isclose(np.abs(self.coefficients).reshape(-1, 1), entries.ravel(), rtol=1e-8, atol=0).any())
+    def _reads_rows(self, conventions: Conventions) -> bool:
+        """Whether the coefficients are rows of the matrix of eigenvectors, or its columns with the rows sorted.
+
+        With two variables that matrix is fixed but for its signs, order and scale. With more, some columns are free.
+        """
+        narrow = self.trial.on(table(len(self.data.classes), 2, 1.5))
+        right = Model.right(narrow.data, "lda", conventions)
+        vectors, found = right.directions(), np.abs(_unit(Directions(narrow).coefficients))
+        rows = [vectors.T, (vectors / np.sqrt(np.diag(vectors.T @ right.shared_covariance @ vectors))).T]
+        candidates = np.abs(_unit(np.hstack([*rows, *[matrix[::-1] for matrix in rows], vectors[::-1]])))
+        return all(np.isclose(candidates.T, column, rtol=1e-7).all(axis=1).any() for column in found.T)
 
     def is_uncorrelated(self, model: Model) -> bool:
         """Whether there are several scores, with no correlation within the classes. Then W is not at fault."""
@@ -172,8 +187,9 @@ class Directions(Evidence):
     def wrong_part(self, rights: list[Model]) -> str:
         if order := next(filter(None, map(self._wrong_order, rights)), None):
             return order
-        if any(map(self._has_entries_of_eigenvectors, rights)):
-            return "the matrix of eigenvectors is read or sorted by rows, where the eigenvectors are its columns"
+        with suppress(Violation, NotApplicable):
+            if any(self._reads_rows(right.conventions) for right in rights):
+                return "the matrix of eigenvectors is read or sorted by rows, where the eigenvectors are its columns"
         if self.is_uncorrelated(rights[0]):
             return "the between-class scatter matrix B is wrong, or the scores are rotated; W is right"
         return "the directions are not eigenvectors of W⁻¹B: look at the scatter matrices, and at the eigensolver"

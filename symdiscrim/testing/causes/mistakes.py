@@ -125,6 +125,14 @@ IN_ESTIMATES = [
         invert=lambda matrices: np.eye(matrices.shape[-1]),
     ),
     _step("multiplying by the covariance (scatter) matrix instead of its inverse", invert=lambda matrices: matrices),
+    _step(
+        "the covariance were squared, as when whitening divides by variances for standard deviations",
+        invert=lambda matrices: np.linalg.inv(matrices @ matrices),
+    ),
+    _step(
+        "the root of the covariance were used, as when standard deviations stand for variances",
+        invert=lambda matrices: _inverse_root(matrices),
+    ),
     _step("inverting the covariance (scatter) matrix entry by entry", invert=lambda matrices: 1 / matrices),
     _step("the Cholesky factor of the covariance were transposed", invert=lambda matrices: _transposed_root(matrices)),
     _value(
@@ -273,7 +281,7 @@ def _symmetric_vectors(matrix: np.ndarray, by_size: bool = False) -> np.ndarray:
 
 def _inverse_root(matrix: np.ndarray) -> np.ndarray:
     values, vectors = np.linalg.eigh(matrix)
-    return vectors / np.sqrt(values) @ vectors.T
+    return vectors / np.sqrt(values)[..., None, :] @ vectors.swapaxes(-1, -2)
 
 
 def _whitened(whitener: np.ndarray, between: np.ndarray) -> np.ndarray:
