@@ -12,7 +12,7 @@ from typing import get_args
 
 from ..report.escape import terminal
 from ..testing.calls import FactoryError, Function
-from ..testing.conventions import Between, DefaultPriors, DivisorOption, Labels, Scaling
+from ..testing.conventions import Between, DefaultPriors, DivisorOption, Labels, Scaling, ScoreCount
 from ..testing.laws import LAWS
 from ..testing.runner import DEFAULT_EXAMPLES, audit
 from ..testing.subject import Target
@@ -38,6 +38,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=get_args(Scaling),
         default="standard",
         help="centred and of variance 1 within the classes (the default), or of any scale and centre",
+    )
+    parser.add_argument(
+        "--score-count",
+        choices=get_args(ScoreCount),
+        default="standard",
+        help="min(G - 1, p) scores (the default), or any number",
     )
     parser.add_argument(
         "--default-priors",
@@ -120,6 +126,7 @@ def run(args: argparse.Namespace) -> int:
                 args.divisor,
                 args.extremes,
                 scores=args.scores,
+                score_count=args.score_count,
                 default_priors=args.default_priors,
                 between=args.between,
                 labels=args.labels,

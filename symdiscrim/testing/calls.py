@@ -109,11 +109,14 @@ def is_rows(parameter: Parameter) -> bool:
 
 
 def _known(parameter: Parameter, projects: bool) -> Given | None:
-    """What a parameter's name asks for. `k` counts the scores, but only in code that has some."""
+    """What a parameter's name asks for. A short name counts the scores in code that has some, or else the classes."""
     found = next((given for given, name in _BY_NAME.items() if name.fullmatch(parameter.name.lower())), None)
-    if found is Given.SCORE_COUNT or (projects and parameter.name == "k"):
+    if found is Given.SCORE_COUNT or (projects and parameter.name in ("k", "dim", "dims", "components")):
         return Given.OPTIONAL_SCORE_COUNT if parameter.default is None else Given.SCORE_COUNT
-    return found
+    if not projects and parameter.name in ("k", "K", "G") and is_required(parameter):
+        return Given.CLASS_COUNT
+    # A default such as "equal" shows that it takes the name of a policy, which numbers need not suit.
+    return None if isinstance(parameter.default, str) else found
 
 
 def free_parameters(function: Function, projects: bool) -> list[Parameter]:

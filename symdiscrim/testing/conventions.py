@@ -11,6 +11,7 @@ from .dataset import Dataset
 Divisor = Literal["unbiased", "n", "n - 1"]
 DivisorOption = Literal["unbiased", "n", "any"]
 Scaling = Literal["standard", "any"]
+ScoreCount = Literal["standard", "any"]
 DefaultPriors = Literal["shares", "equal"]
 Between = Literal["priors", "sizes", "equal"]
 Labels = Literal["any", "integers", "0..G-1", "1..G", "signs"]
@@ -41,6 +42,7 @@ class Conventions:
 
     divisor: Divisor = "unbiased"
     scores: Scaling = "standard"
+    score_count: ScoreCount = "standard"
     default_priors: DefaultPriors = "shares"
     between: Between = "priors"
     labels: Labels = "any"
@@ -81,6 +83,7 @@ class Options:
 
     divisor: DivisorOption = "unbiased"
     scores: Scaling = "standard"
+    score_count: ScoreCount = "standard"
     default_priors: DefaultPriors | None = None
     between: Between | None = None
     labels: Labels | None = None
@@ -88,6 +91,7 @@ class Options:
     def __post_init__(self) -> None:
         require("divisor", self.divisor, get_args(DivisorOption))
         require("scores", self.scores, get_args(Scaling))
+        require("score_count", self.score_count, get_args(ScoreCount))
         for name, kind in (("default_priors", DefaultPriors), ("between", Between), ("labels", Labels)):
             if getattr(self, name) is not None:
                 require(name, getattr(self, name), get_args(kind))
@@ -95,4 +99,5 @@ class Options:
     def expected(self, labels: Labels) -> Conventions:
         """The conventions to assume until the classifier is seen to follow others."""
         divisor = "unbiased" if self.divisor == "any" else self.divisor
-        return Conventions(divisor, self.scores, self.default_priors or "shares", self.between or "priors", labels)
+        priors, between = self.default_priors or "shares", self.between or "priors"
+        return Conventions(divisor, self.scores, self.score_count, priors, between, labels)

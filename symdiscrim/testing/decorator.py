@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import cache
 
-from .conventions import Between, DefaultPriors, DivisorOption, Labels, Scaling
+from .conventions import Between, DefaultPriors, DivisorOption, Labels, Scaling, ScoreCount
 from .dataset import Method
 from .extra import needs_testing_extra
 from .laws import LAWS
@@ -21,6 +21,7 @@ def for_every_law(
     extremes: bool = True,
     *,
     scores: Scaling = "standard",
+    score_count: ScoreCount = "standard",
     default_priors: DefaultPriors | None = None,
     between: Between | None = None,
     labels: Labels | None = None,
@@ -44,6 +45,7 @@ def for_every_law(
                 divisor,
                 extremes,
                 scores=scores,
+                score_count=score_count,
                 default_priors=default_priors,
                 between=between,
                 labels=labels,

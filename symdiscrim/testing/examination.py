@@ -33,6 +33,7 @@ class Examination:
         return Conventions(
             options.divisor if options.divisor != "any" and shows_divisor else followed.divisor,
             options.scores,
+            options.score_count,
             options.default_priors or ("shares" if subject.takes_priors else followed.default_priors),
             options.between or ("priors" if subject.takes_priors else followed.between),
             options.labels or ("0..G-1" if followed.labels == "1..G" else followed.labels),

@@ -120,6 +120,7 @@ class Explainer:
         habits = {
             "divisor": f"dividing by {_DIVISORS[examination.method][followed.divisor]}",
             "scores": ", and ".join(examination.diagnosis.score_departures),
+            "score_count": f"keeping {examination.diagnosis.kept_directions}",
             "default_priors": f"the priors were {'equal' if value == 'equal' else 'the class shares'} by default",
             "between": f"B weighted the classes {_WEIGHTS[followed.between]}",
             "labels": f"the labels had to be {value}",

@@ -1,6 +1,6 @@
 """A fitted classifier: the only place that calls the code under test."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping, Set
 from types import SimpleNamespace
 from typing import Any
 
@@ -125,16 +125,13 @@ class Fitted:
 
     @property
     def _column_labels(self) -> list[Any]:
-        """`classes_` must list the labels. The other names may hold anything, and count only if they do."""
-        for name in ("classes_", "classes", "labels_", "labels", "class_labels"):
-            listed = self.attribute(name)
-            if isinstance(listed, Iterable):
-                own = listed.ravel().tolist() if isinstance(listed, np.ndarray) else list(listed)
-                if len(own) == len(self.classes) and all(map(np.isscalar, own)) and set(own) == set(self.classes):
-                    return own
-                if name == "classes_":
-                    raise Violation(name, own, self.classes)
-        return self.classes
+        listed = self.attribute(self.subject.column_labels)
+        if listed is None:
+            return self.classes
+        own = np.ravel(list(listed) if isinstance(listed, Mapping | Set) else listed).tolist()
+        if len(own) != len(self.classes) or any(label not in own for label in self.classes):
+            raise Violation(self.subject.column_labels, own, self.classes)
+        return own
 
     def posterior(self, points: np.ndarray) -> np.ndarray:
         name, table = self._output(Output.POSTERIORS, points)

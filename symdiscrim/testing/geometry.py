@@ -21,6 +21,8 @@ NEAR = 25
 SMALLEST_GAP = 1e-4
 # Log odds below this count as a tie, which a classifier that gives only labels may break either way.
 _TIE = 1e-4
+# So do those that a ridge of this size could reverse: much code adds one, only to guard the inverse.
+_GUARD = 1e-6
 
 
 class Hardship(StrEnum):
@@ -160,6 +162,9 @@ class Geometry:
         """The class of the Bayes rule at each point, or -1 where the two best classes are too close to call."""
         truth = self.log_posterior(points)
         best, error = truth.argmax(axis=1), self._log_tolerance(points, truth)
+        if not self.hardships:
+            smallest_variance = (self.deviations.min(axis=1) * self._axes[:, -1]).min() ** 2
+            error = error + (1 + _lengths(self._from_means(points)) ** 2) * _GUARD / smallest_variance
         rivals = ~(truth + error + _TIE < (truth - error).max(axis=1, keepdims=True))
         return np.where(rivals.sum(axis=1) == 1, best, -1)
 

@@ -113,8 +113,23 @@ def labels_taken(subject: Subject, method: Method) -> Labels:
     return max(numberings, key=merit)
 
 
+def _with_column_labels(subject: Subject, data: Dataset) -> Subject:
+    """Without `classes_`, the columns may follow another list of the labels, or the keys of a dict."""
+    output = next((output for output in (Output.POSTERIORS, Output.DECISIONS) if output in subject.outputs), None)
+    fitted = Fitted(subject, data)
+    if output is None or fitted.attribute(subject.column_labels) is not None:
+        return subject
+    names = [name for name, value in getattr(fitted.model, "__dict__", {}).items() if _lists(value, fitted.classes)]
+    candidates = [subject, *[replace(subject, column_labels=name) for name in names]]
+    return next((candidate for candidate in candidates if _accuracy(candidate, data, output) > 0.9), subject)
+
+
+def _lists(value: object, labels: list[object]) -> bool:
+    return any(len(held) == len(labels) and set(held) == set(labels) for held in _held(value, 0))
+
+
 def with_other_limits(subject: Subject, method: Method, labels: Labels) -> Subject:
-    """Settle the form of the priors, the number of scores, the sign of decisions, and the smallest shapes."""
+    """Settle the form of the priors, the columns, the sign of decisions, the scores, and the smallest shapes."""
     conventions = Conventions(labels=labels)
     easy = easy_table(2 if subject.two_classes_only else 3)
     data = conventions.relabelled(replace(easy, y=5 * easy.y - 3))
@@ -123,6 +138,7 @@ def with_other_limits(subject: Subject, method: Method, labels: Labels) -> Subje
     if subject.takes_priors:
         forms = (replace(subject, priors_as=form) for form in ("array", "list", "dict"))
         subject = next((form for form in forms if _answers(form, replace(data, priors=data.equal_shares))), subject)
+    subject = _with_column_labels(subject, data)
     decisions = subject.outputs.get(Output.DECISIONS)
     # Where no `predict` shows how it is read, a `decision_function` has only its sign to say which class wins.
     if decisions and (Output.LABELS in subject.outputs or decisions.name not in list(Output)):

@@ -8,7 +8,17 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .cases import Cases
-from .conventions import Between, Conventions, DefaultPriors, DivisorOption, Labels, Options, Scaling, require
+from .conventions import (
+    Between,
+    Conventions,
+    DefaultPriors,
+    DivisorOption,
+    Labels,
+    Options,
+    Scaling,
+    ScoreCount,
+    require,
+)
 from .dataset import Dataset, Method
 from .examination import Examination, examine
 from .explanation import Explainer
@@ -84,6 +94,7 @@ def audit(
     extremes: bool = True,
     *,
     scores: Scaling = "standard",
+    score_count: ScoreCount = "standard",
     default_priors: DefaultPriors | None = None,
     between: Between | None = None,
     labels: Labels | None = None,
@@ -97,11 +108,11 @@ def audit(
     or a module. A class is given priors only by a parameter called `priors`.
 
     `divisor` is "unbiased" for n − G and n_g − 1, "n" for n and n_g, or "any". With `scores="any"`, scores may have
-    any scale and centre. `default_priors`, `between` and `labels` state further conventions; a report names the one
-    that a classifier needs. The laws run on `examples` well-scaled data sets, and with `extremes` on as many extreme
-    ones. The same `seed` gives the same report. `laws` picks some by name.
+    any scale and centre. `score_count`, `default_priors`, `between` and `labels` state further conventions; a report
+    names those that a classifier needs. The laws run on `examples` well-scaled data sets, and with `extremes` on as
+    many extreme ones. The same `seed` gives the same report. `laws` picks some by name.
     """
-    options = Options(divisor, scores, default_priors, between, labels)
+    options = Options(divisor, scores, score_count, default_priors, between, labels)
     if examples < 1:
         raise ValueError(f"examples must be at least 1; got {examples}")
     names = list(LAWS if laws is None else [laws] if isinstance(laws, str) else dict.fromkeys(laws))
@@ -166,6 +177,7 @@ def check_law(
     divisor: DivisorOption = "unbiased",
     *,
     scores: Scaling = "standard",
+    score_count: ScoreCount = "standard",
     default_priors: DefaultPriors | None = None,
     between: Between | None = None,
     labels: Labels | None = None,
@@ -175,7 +187,7 @@ def check_law(
     Raises AssertionError if the law is broken. Returns True if it holds, and False if it does not apply.
     """
     __tracebackhide__ = True
-    options = Options(divisor, scores, default_priors, between, labels)
+    options = Options(divisor, scores, score_count, default_priors, between, labels)
     require("a law", name, LAWS)
     law, data = LAWS[name], _dataset(X, y, priors, points)
     with quietly():

@@ -34,6 +34,7 @@ class Subject:
     priors_as: Literal["array", "list", "dict"] = "array"
     needs_priors: bool = False  # it has no default for them
     needs_score_count: bool = False  # left to itself, it keeps every direction or fails
+    column_labels: str = "classes_"  # the attribute that lists the labels in the order of the columns, if it exists
     decision_sign: Literal[1, -1] = 1
     two_classes_only: bool = False
     takes_one_variable: bool = True

@@ -70,7 +70,8 @@ def _of_functions(fit: Function, outputs: Sequence[Function]) -> Code:
 
 def _of_callable(make: Function) -> Code:
     is_class = inspect.isclass(_unwrapped(make))
-    projects = is_class and any(output_named(name) is Output.SCORES for name in dir(_unwrapped(make)))
+    methods = [name for name in dir(_unwrapped(make)) if not name.startswith("_")] if is_class else []
+    projects = any(output_named(name) is Output.SCORES for name in methods)
     free = free_parameters(make, projects or not is_class)
     required = [parameter for parameter in free if is_required(parameter)]
     if len(required) >= 2 and is_rows(required[0]):

@@ -46,6 +46,8 @@ def test_a_fault_is_reported_once_with_its_cause(name, cause):
         (BUGS["equal priors by default"].make, {}, "default_priors", "equal"),
         (BUGS["B ignores priors"].make, {"scores": "any"}, "between", "sizes"),
         (Projection, {}, "scores", "any"),
+        (BUGS["p scores"].make, {}, "score_count", "any"),
+        (variant(Plain, find_scaling=lambda self: Plain.find_scaling(self)[:, :1]), {}, "score_count", "any"),
         (Fisher, {"default_priors": "shares"}, "default_priors", "equal"),
         (Numbered, {"labels": "any"}, "labels", "0..G-1"),
     ],
@@ -72,7 +74,9 @@ def test_two_faults_are_two_findings():
     assert "instead of its logarithm" in causes[0] and "ascending" in causes[1]
 
 
-@pytest.mark.parametrize("name", ["p scores", "scores rotated", "scores centred on the batch", "total covariance"])
+@pytest.mark.parametrize(
+    "name", ["at most two scores", "scores rotated", "scores centred on the batch", "total covariance"]
+)
 def test_free_scores_excuse_only_scale_and_centre(name):
     assert [finding.kind for finding in quick(BUGS[name].make, scores="any").findings] == ["fault"]
 
@@ -126,6 +130,7 @@ def test_columns_may_follow_the_classifiers_own_list_of_labels():
         (lambda priors: NearestMean(), {}),
         (lambda priors: Projection(2), {"scores": "any"}),
         (partial(Projection, n_components=1), {"scores": "any"}),
+        (variant(Numbered, __init__=lambda self, K: None), {}),
         (lambda X, y: Plain().fit(X, y), {}),
         ((lambda X, y: Plain().fit(X, y), lambda model, X: model.predict(X)), {}),
         ((learn, lambda X, means, labels, S, shares: answer(X, labels, means, S, shares)), {"method": "qda"}),
@@ -135,6 +140,15 @@ def test_columns_may_follow_the_classifiers_own_list_of_labels():
 def test_other_ways_to_hand_over_correct_code(make, options):
     report = quick(make, **options)
     assert report.ok, str(report)
+
+
+def test_labels_alone_are_not_blamed_for_a_ridge_that_only_guards_the_inverse():
+    def guarded(size):
+        steps = {"find_covariance": lambda self: Plain.find_covariance(self) + size * np.eye(self.p), "divisor": "n"}
+        return variant(Plain, predict_proba=None, predict_log_proba=None, transform=None, **steps)
+
+    assert quick(guarded(1e-6), examples=60).ok
+    assert "ridge of 0.001" in quick(guarded(1e-3), examples=60).findings[0].cause
 
 
 def test_a_crash_is_placed_in_the_users_code():

@@ -12,7 +12,8 @@ import numpy as np
 from ..construct import mapped
 from ..conventions import Between, Conventions, DefaultPriors, Divisor, Labels
 from ..dataset import Dataset, Method
-from ..probes import close_table
+from ..fitted import Fitted
+from ..probes import close_table, easy_table
 from ..subject import Output, Subject
 from ..trial import Trial
 from ..violations import NotApplicable, Violation
@@ -189,16 +190,36 @@ class Diagnosis:
         return found
 
     @cached_property
-    def conventions(self) -> Conventions:
-        """Those that the classifier follows, or as far as a fault hides them, those expected."""
-        if self.expected.scores == "any":
-            return self._candidates[0]
-        standard = (item for item in self._candidates if not self._score_departures[item])
-        return next(standard, replace(self._candidates[0], scores="any"))
+    def _with_scaling(self) -> Conventions:
+        """The first of the candidates under which the scores are standard, if there is one."""
+        return next((item for item in self._candidates if not self._score_departures[item]), self._candidates[0])
 
     @property
     def score_departures(self) -> list[str]:
-        return self._score_departures[replace(self.conventions, scores=self.expected.scores)]
+        """How the scores differ from the standard scale and centre."""
+        return self._score_departures[self._with_scaling]
+
+    @cached_property
+    def kept_directions(self) -> str | None:
+        """Which directions the classifier keeps, if it is one of the two usual alternatives to min(G - 1, p)."""
+        if Output.SCORES not in self._accounts:
+            return None
+        # With four classes, one score is not one too few.
+        data = self.expected.relabelled(easy_table(2 if self.subject.two_classes_only else 4))
+        with suppress(*_NO_EVIDENCE):
+            fitted = Fitted(self.subject, data)
+            count = fitted.scores(data.X).shape[1]
+            if count != fitted.most_scores and not (fitted.chosen_score_count or fitted.may_keep_every_direction):
+                return {1: "only the first direction", data.X.shape[1]: "all p directions"}.get(count)
+        return None
+
+    @cached_property
+    def conventions(self) -> Conventions:
+        """Those that the classifier follows, or as far as a fault hides them, those expected."""
+        found = self._candidates[0] if self.expected.scores == "any" else self._with_scaling
+        if self.score_departures:
+            found = replace(found, scores="any")
+        return replace(found, score_count="any") if self.kept_directions else found
 
     def _is_right_with(self, output: Output, labels: Labels) -> bool:
         other = Diagnosis(self.subject, self.method, replace(self.expected, labels=labels), self._tables[-1])

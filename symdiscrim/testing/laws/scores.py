@@ -39,6 +39,8 @@ def _standard_scores(trial: Trial) -> Scores:
 @law("rank(W⁻¹B) ≤ s ≤ min(G - 1, p)", "number_of_discriminants", Output.SCORES, only="lda")
 def score_count(trial: Trial) -> None:
     """There is a score for each eigenvalue that is not zero, and there are at most min(G - 1, p)."""
+    if trial.truth.conventions.score_count == "any":
+        raise NotApplicable("there may be any number of scores")
     roots = np.sqrt(trial.truth.eigenvalues)
     # An eigenvalue under 10⁻¹⁴ of the largest cannot be told from zero once B is formed.
     needed = int((roots > 10 * trial.truth.precision + 1e-7 * roots[0]).sum())
