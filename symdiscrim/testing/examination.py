@@ -6,9 +6,8 @@ from functools import cached_property
 from .causes import Diagnosis
 from .conventions import Conventions, Options, Setting
 from .dataset import Method
-from .discovery import discover
 from .limits import labels_taken, with_class_limit, with_other_limits
-from .subject import Output, Subject, Target
+from .subject import Output, Subject
 
 
 @dataclass(frozen=True)
@@ -57,8 +56,8 @@ class Examination:
         return [*self.subject.describe(), *[str(Setting(name, followed.as_options()[name])) for name in own]]
 
 
-def examine(target: Target, method: Method, options: Options) -> Examination:
-    subject = with_class_limit(discover(target), method)
+def examine(subject: Subject, method: Method, options: Options) -> Examination:
+    subject = with_class_limit(subject, method)
     labels = labels_taken(subject, method)
     if options.labels and (labels == "any" or (labels == "integers" and options.labels != "any")):
         labels = options.labels

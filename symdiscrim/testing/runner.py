@@ -20,12 +20,13 @@ from .conventions import (
     require,
 )
 from .dataset import Dataset, Method
+from .discovery import discover
 from .examination import Examination, examine
 from .explanation import Explainer
 from .laws import LAWS, Law, violation_of
 from .report import Failure, Outcome, Report, findings_of
 from .search import Breach, Search
-from .subject import Target
+from .subject import Output, Subject, Target
 from .trial import Trial
 from .violations import NotApplicable, quietly
 
@@ -36,11 +37,10 @@ _EXAMPLES_FOR_A_CONVENTION = 20
 _BRIEF_SHRINKING, _FULL_SHRINKING = 60, 400
 
 
-def _examine(make: Target, method: Method, options: Options) -> Examination:
+def _require_method(method: Method) -> None:
     if callable(method):
         raise TypeError("plain functions go in one tuple, as in audit((fit, predict))")
     require("method", method, get_args(Method))
-    return examine(make, method, options)
 
 
 def _search(
@@ -112,6 +112,7 @@ def audit(
     names those that a classifier needs. The laws run on `examples` well-scaled data sets, and with `extremes` on as
     many extreme ones. The same `seed` gives the same report. `laws` picks some by name.
     """
+    _require_method(method)
     options = Options(divisor, scores, score_count, default_priors, between, labels)
     if examples < 1:
         raise ValueError(f"examples must be at least 1; got {examples}")
@@ -121,7 +122,7 @@ def audit(
     chosen = [LAWS[name] for name in names if extremes or not LAWS[name].extreme]
     outcomes = {name: Outcome(LAWS[name], reason="extremes are off") for name in names}
     with quietly():
-        examination = _examine(make, method, options)
+        examination = examine(discover(make), method, options)
         outcomes |= _outcomes(examination, chosen, extremes, examples, seed)
     settings = {"method": method, **asdict(options), "extremes": extremes, "examples": examples, "seed": seed}
     return Report(outcomes, settings, examination.describe())
@@ -147,6 +148,22 @@ def _breach(examination: Examination, conventions: Conventions, law: Law, data: 
     trial = Trial.of(examination.subject, data, examination.method, conventions)
     violation = violation_of(law, trial)
     return None if violation is None else Breach(law, violation, trial)
+
+
+def _without_examination(subject: Subject, method: Method, options: Options, law: Law, data: Dataset) -> bool | None:
+    """The result of `check_law`, unless it may turn on the classifier's limits and conventions.
+
+    Finding those takes dozens of fits, which a property test would pay for at every example.
+    """
+    try:
+        trial = Trial.of(subject, data, method, options.expected(options.labels or "any"))
+    except NotApplicable:
+        return False
+    try:
+        return True if violation_of(law, trial) is None else None
+    except NotApplicable:
+        answers = all(trial.answers(output) for output in subject.outputs if output is not Output.LOG_POSTERIORS)
+        return False if answers else None
 
 
 def _explained(examination: Examination, breach: Breach, data: Dataset) -> Failure:
@@ -187,11 +204,15 @@ def check_law(
     Raises AssertionError if the law is broken. Returns True if it holds, and False if it does not apply.
     """
     __tracebackhide__ = True
+    _require_method(method)
     options = Options(divisor, scores, score_count, default_priors, between, labels)
     require("a law", name, LAWS)
     law, data = LAWS[name], _dataset(X, y, priors, points)
     with quietly():
-        examination = _examine(make, method, options)
+        subject = discover(make)
+        if (verdict := _without_examination(subject, method, options, law, data)) is not None:
+            return verdict
+        examination = examine(subject, method, options)
         try:
             breach = _breach(examination, examination.demanded, law, data)
         except NotApplicable:
