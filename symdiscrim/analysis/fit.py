@@ -90,19 +90,27 @@ class LeaveOneOut(Displayed):
 class Fit(Displayed, ABC):
     """A fitted rule. Internally, scores are G × n arrays of log posteriors, up to a term that groups share."""
 
+    classes: np.ndarray
+    counts: np.ndarray
+    priors: np.ndarray
+    n: Any
+    _sample: Sample
+    _run: Callable[..., Any]
+
     method: ClassVar[str]
     _degree: ClassVar[int]  # of the scores, as polynomials in a point
     _options: Mapping[str, Any] = MappingProxyType({})  # the regularisation, as it was asked for
     _shrinkage: Any = 0
 
     def __init__(self, sample: Sample, priors: Any) -> None:
-        self._sample, self._run = sample, sample.arithmetic.run
-        self.classes, self.counts, self.n = read_only(sample.classes), read_only(sample.counts), sample.n
-        if priors is None:
-            self.priors = read_only(sample.shares)
-        else:
+        shares = sample.shares
+        if priors is not None:
             require_one_order(priors, sample.labels, sample.declared_order)
-            self.priors = read_only(read_priors(priors, sample.classes, sample.counts, sample.arithmetic))
+            shares = read_priors(priors, sample.classes, sample.counts, sample.arithmetic)
+        arrays = dict(
+            zip(("classes", "counts", "priors"), read_only((sample.classes, sample.counts, shares)), strict=True)
+        )
+        vars(self).update(arrays, n=sample.n, _sample=sample, _run=sample.arithmetic.run)
 
     def __setattr__(self, name: str, value: Any) -> None:
         if not name.startswith("_") and (name in vars(self) or hasattr(type(self), name)):

@@ -16,7 +16,7 @@ from symdiscrim.formulas import bayes, canonical
 
 from . import collinearity, regularization, symbolic
 from .display import Displayed, Table
-from .errors import DataError
+from .errors import DataError, TooFewRows
 from .fit import Fit
 from .labels import read_priors
 from .left_out import Wanted
@@ -40,7 +40,11 @@ def lda(X: Any, y: Any, priors: Any = None, *, shrinkage: Shrinkage = None, **op
     `standardize` scales each variable first. `digits=N` runs on mpmath, and `exact=True` in rationals.
     """
     shrinkage = read_share(shrinkage, "shrinkage", may_be_auto=True)
-    return LinearFit(read_sample(X, y, shrunk=bool(shrinkage), **options), priors, shrinkage)
+    try:
+        return LinearFit(read_sample(X, y, shrunk=bool(shrinkage), **options), priors, shrinkage)
+    except TooFewRows as error:
+        error.add_note('Such a table needs shrinkage, as with shrinkage="auto", or fewer variables.')
+        raise
 
 
 @dataclass(frozen=True, repr=False)

@@ -7,7 +7,6 @@ row whose best scores are too close for those errors is scored again, from the g
 from __future__ import annotations
 
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -21,13 +20,16 @@ _TOLERATED = 256  # rounding errors, in a difference of scores or relative to it
 _MOST_MOVES = 4  # each move to a nearer group gains some 16 digits of distance
 
 
-def _functions(sample: Sample, means: np.ndarray, metric: Factor | np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    run = sample.arithmetic.run
-    if isinstance(metric, Factor):
-        given: dict[str, Any] = {"moved_mean": means, "S": metric}
-        return run(bayes.linear_coefficients, **given), run(bayes.linear_constant, **given)
-    given = {"moved_mean": means, "b_k": metric}
-    return run(decisions.reduced_coefficients, **given), run(decisions.reduced_constant, **given)
+def _coefficients(sample: Sample, means: np.ndarray, metric: Factor | np.ndarray) -> np.ndarray:
+    if isinstance(metric, np.ndarray):
+        return sample.arithmetic.run(decisions.reduced_coefficients, moved_mean=means, b_k=metric)
+    return sample.arithmetic.run(bayes.linear_coefficients, moved_mean=means, S=metric)
+
+
+def _constants(sample: Sample, means: np.ndarray, metric: Factor | np.ndarray) -> np.ndarray:
+    if isinstance(metric, np.ndarray):
+        return sample.arithmetic.run(decisions.reduced_constant, moved_mean=means, b_k=metric)
+    return sample.arithmetic.run(bayes.linear_constant, moved_mean=means, S=metric)
 
 
 class _Rule:
@@ -36,7 +38,8 @@ class _Rule:
     def __init__(self, sample: Sample, priors: np.ndarray, metric: Factor | np.ndarray, group: int) -> None:
         self._run = run = sample.arithmetic.run
         anchor, origin = sample.located[0][group], sample.located[1][group]
-        coefficients, constants = _functions(sample, sample.gaps_from(group), metric)
+        gaps = sample.gaps_from(group)
+        coefficients, constants = _coefficients(sample, gaps, metric), _constants(sample, gaps, metric)
         self.errors = -2 * constants
         # Points are moved to the anchor first, unless it lies so near zero that this would gain little.
         drift = abs(coefficients) @ abs(anchor)
@@ -58,7 +61,7 @@ class LinearScorer:
 
     def __init__(self, sample: Sample, priors: np.ndarray, metric: Factor | np.ndarray) -> None:
         self._sample, self._priors, self._metric = sample, priors, metric
-        middle = int(_functions(sample, sample.relative_means, metric)[1].argmax())
+        middle = int(_constants(sample, sample.relative_means, metric).argmax())
         self._central = _Rule(sample, priors, metric, middle)
         self._rules = {middle: self._central}
         self._slack = (

@@ -12,6 +12,7 @@ from symdiscrim.evaluate.threads import one_thread
 from symdiscrim.formulas import bayes, leave_one_out as left_out, scatter
 
 from . import collinearity, regularization, symbolic
+from .errors import TooFewRows
 from .fit import Fit
 from .left_out import LEAST_RETAINED, Wanted, sizes_in_cases
 from .read_only import cached_result, read_only
@@ -35,7 +36,11 @@ def qda(
     `pooling`, from 0 to 1, draws each group's covariance towards the pooled one, before any shrinkage.
     """
     pooling, shrinkage = read_share(pooling, "pooling"), read_share(shrinkage, "shrinkage", may_be_auto=True)
-    return QuadraticFit(read_sample(X, y, shrunk=bool(shrinkage), **options), priors, pooling, shrinkage)
+    try:
+        return QuadraticFit(read_sample(X, y, shrunk=bool(shrinkage), **options), priors, pooling, shrinkage)
+    except TooFewRows as error:
+        error.add_note('Such a table needs regularising, as with pooling=0.5 and shrinkage="auto", or fewer variables.')
+        raise
 
 
 class QuadraticFit(Fit):

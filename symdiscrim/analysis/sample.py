@@ -64,7 +64,7 @@ class Sample:
     ) -> None:
         self.design, self.classes, self.groups, self.rounding = design, classes, groups, rounding
         self.arithmetic, self.variables = design.arithmetic, design.variables
-        self.weights = weights
+        self.weights, self.sizes = weights, np.array([len(members) for members in groups])
         self.counts = self.sizes if weights is None else group_weights(weights, groups, self.arithmetic)
         self.n: Any = sum(self.counts.tolist())
         self.p, self.G = rows.shape[1], len(groups)
@@ -73,7 +73,8 @@ class Sample:
 
     @cached_property
     def sizes(self) -> np.ndarray:
-        return np.array([len(members) for members in self.groups])
+        """For a pickle that holds none."""
+        return self.counts
 
     @property
     def rows(self) -> np.ndarray:
@@ -193,7 +194,7 @@ class Sample:
         return noise_levels(self.pooled, self.counts, self.arithmetic, self.rounding)
 
     def require_regular(self) -> None:
-        if (rows := int(self.sizes.sum())) - self.G < self.p:
+        if (rows := sum(map(len, self.groups))) - self.G < self.p:
             hint = "; most groups have one row, so the labels may be measurements" if 2 * self.G > rows > 10 else ""
             raise TooFewRows(
                 f"the pooled covariance is singular: {rows} rows are too few for {self.p} variables "
@@ -243,7 +244,7 @@ class Sample:
         return Factors(factors)
 
     def require_spare_rows(self) -> None:
-        if self.sizes.max() == 1:
+        if max(map(len, self.groups)) == 1:
             raise DataError("every group has only one row, so there is no variation within groups")
         if not self.n > self.G:
             raise _too_light("the weights", self.n, self.G)

@@ -164,6 +164,7 @@ CONSTANT_IN_ONE = np.column_stack([IRIS, np.where(SPECIES == "setosa", 0.1, IRIS
         (sd.lda, np.column_stack([IRIS, np.full(150, 0.1)]), SPECIES, {"shrinkage": 0.5}, "'x5' is constant"),
         (sd.qda, CONSTANT_IN_ONE, SPECIES, {"shrinkage": 0.5}, "'x5' is constant within that group; set pooling"),
         (sd.lda, IRIS[:, [0, 1, 0]], SPECIES, {"shrinkage": 1e-40}, "dependent on 'x1' .* 1e-40 is too small"),
+        *[(method, *table(10, 17), {}, '(?s)singular.*shrinkage="auto"') for method in (sd.lda, sd.qda)],
         (sd.qda, *table(10, 17), {"pooling": 0.5}, "too few rows .* shrinkage of 0 is too small"),
         (sd.qda, IRIS[49:], SPECIES[49:], {"pooling": 0.5}, "group 'setosa' has only one row"),
         (sd.lda, np.where(IRIS == 7.9, np.nan, IRIS), SPECIES, {"shrinkage": "auto"}, "missing value .* row 132"),
