@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable
 
-from .notation import NotationError, UndeclaredName, Unsupported, read, read_context
+from .language import NotationError, UndeclaredName, Unsupported, read, read_context
 from .terms import Context
 from .verdicts import Status, Verdict, check_text, invalid
 

@@ -162,7 +162,7 @@ def agreement(
 ) -> Callable[[Callable[[Proof], None]], Theorem]:
     """Like `theorem`, for the statement that the catalog itself makes: that a formula `equals` its textbook form."""
     from ..formulas import obligation
-    from ..notation import to_latex
+    from ..language import to_latex
 
     setting = Setting(about=[fast_form], fast_form=fast_form)
     return theorem(to_latex(obligation(fast_form)[0]), setting, example=example, title=title)

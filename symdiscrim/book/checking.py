@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from ..notation import NotationError, read
+from ..language import NotationError, read
 from ..terms import ShapeError
 from ..verdicts import Status, Verdict, decide, worst
 from .authoring import Mistake, Setting, Theorem

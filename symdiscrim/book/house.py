@@ -7,8 +7,8 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
-from ..notation import Name, NotationError, Style, names_in, read, read_name, to_latex
-from ..notation.names import is_plain
+from ..language import Name, NotationError, Style, names_in, read, read_name, to_latex
+from ..language.names import is_plain
 from ..terms import Context, Op, Term
 from .page import Math, Spans
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from ..notation import context_lines, read, read_claim
+from ..language import context_lines, read, read_claim
 from ..terms import Context, Definition, Op, Term
 from ..verdicts import Status, Verdict
 from . import wording

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..notation import read, read_context, read_term, to_latex
+from ..language import read, read_context, read_term, to_latex
 from ..terms import Context, Definition, Op, Term, build, substitute
 from .authoring import Abbreviation, Calculation, Theorem
 from .settings import MalformedProof, read_setting, used_by

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 
-from ..notation import read_context, read_term
+from ..language import read_context, read_term
 from ..terms import Context, Declaration, Definition, Kind, Op, Range, Term, rewrite, symbols
 from .authoring import Setting
 

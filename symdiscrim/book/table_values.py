@@ -13,7 +13,7 @@ from flint import arb, arb_mat, fmpq, fmpq_mat
 from ..budget import Budget
 from ..exact import Evaluator, Member, Point, Value
 from ..formulas import bayes, canonical, scatter
-from ..notation import read_term
+from ..language import read_term
 from ..terms import Context, Term
 from .authoring import Setting
 from .settings import read_setting

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 
-from ..notation import Style, definition_line, to_latex
+from ..language import Style, definition_line, to_latex
 from ..terms import Declaration, Definition, Kind, Op, Term, build, correlated
 from .authoring import Theorem
 from .breaking import width

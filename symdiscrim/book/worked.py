@@ -16,7 +16,7 @@ from ..budget import Budget
 from ..exact import Evaluator, Matrix, Member, Point, TooLarge, Undefined, Unknown, Value
 from ..exact.arithmetic import as_matrix
 from ..exact.statements import holds
-from ..notation import NotationError, read_name, to_latex
+from ..language import NotationError, read_name, to_latex
 from ..terms import Context, Declaration, Kind, Op, Term, build, substitute, with_args
 from . import wording
 from .authoring import Theorem

@@ -12,7 +12,7 @@ import sympy
 from symdiscrim.formulas.contexts import declare_standard
 from symdiscrim.formulas.conversion import Converter, Unconvertible
 from symdiscrim.formulas.nodes import Member, Over
-from symdiscrim.notation import NotationError, is_known, read_context, read_name, read_term
+from symdiscrim.language import NotationError, is_known, read_context, read_name, read_term
 from symdiscrim.terms import SCALAR, ZERO, Context, Declaration, Kind, Op, ShapeError, Term, build, fill
 from symdiscrim.verdicts import Status, Verdict, decide, invalid, with_repairs
 

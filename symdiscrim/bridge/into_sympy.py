@@ -10,7 +10,7 @@ import sympy
 
 from symdiscrim.formulas.conversion import Unconvertible
 from symdiscrim.formulas.nodes import MatrixMember, MatrixTotal
-from symdiscrim.notation import read
+from symdiscrim.language import read
 from symdiscrim.terms import ONE, Context, Kind, Op, Term, build
 
 from .from_sympy import as_context

@@ -9,13 +9,14 @@ import sys
 import time
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from ..claims import check
+from ..language import is_name
 from ..report.escape import terminal
 from ..report.verdicts import describe, describe_report, github_annotations
 from ..verdicts import Status, Verdict
-from .output import UsageError, make_folder, refuse_to_overwrite, write_file
+from .output import UsageError, add_encoding, make_folder, refuse_to_overwrite, write_file
 
 if TYPE_CHECKING:
     from ..documents.results import Report
@@ -32,16 +33,22 @@ def _seconds(text: str) -> float:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = (
-        "Exit status: 1 if anything is refuted; else 2 if anything is invalid or a file cannot be read; else 3 if "
-        "anything is tested, undecided or unsupported, or no claim was found; else 0."
+        "Exit status: 1 if anything is refuted, or the mathematics is warned of; else 2 if anything is invalid or a "
+        "file cannot be read; else 3 if anything is tested, undecided or unsupported, or no claim was found; else 0."
     )
     add = parser.add_argument
-    add("paths", nargs="*", metavar="FILE", help="Markdown, Quarto, R Markdown, LaTeX or notebook files, or folders")
+    add(
+        "paths",
+        nargs="*",
+        metavar="FILE",
+        help="Markdown, Quarto, R Markdown, reStructuredText, LaTeX or notebook files, or folders",
+    )
     add("-e", dest="claims", action="append", default=[], metavar="CLAIM", help="check this line of LaTeX")
     add("-c", dest="lines", action="append", default=[], metavar="LINE", help="a let, define or assume line for -e")
     add("--context", action="append", default=[], metavar="FILE", help="read context lines from this file")
     add("--macros", action="append", default=[], metavar="FILE", help="read LaTeX macros from this file")
     add("--allow", action="append", default=[], metavar="DIR", help=r"let \input and data read from this folder too")
+    add_encoding(parser)
     add(
         "--timeout",
         type=_seconds,
@@ -49,7 +56,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="SECONDS",
         help="of processor time, for each claim (default: 10)",
     )
-    add("--accept-tested", action="store_true", help="exit with 0 although something is tested or unsupported")
+    add(
+        "--accept-tested",
+        action="store_true",
+        help="exit with 0 although something is tested, undecided or unsupported",
+    )
     add("-v", "--verbose", action="store_true", help="also show what is proved or passed over")
     add("--explain", action="store_true", help="show the derivation of each proved claim")
     add("--certificates", metavar="DIR", help="save each proof in this folder, for symdiscrim verify")
@@ -82,7 +93,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _check_claims(args: argparse.Namespace, colour: bool) -> list[Verdict]:
-    lines = [line for path in args.context for line in _context_file(path)] + args.lines
+    lines = [line for path in args.context for line in _context_file(path, args.encoding)] + args.lines
     verdicts = [check(claim, lines, args.timeout) for claim in args.claims]
     if args.json:
         print(json.dumps({"results": [verdict.to_dict() for verdict in verdicts], "passed_over": []}, indent=2))
@@ -92,9 +103,9 @@ def _check_claims(args: argparse.Namespace, colour: bool) -> list[Verdict]:
     return verdicts
 
 
-def _context_file(path: str) -> list[str]:
+def _context_file(path: str, encoding: str) -> list[str]:
     try:
-        return Path(path).read_text(encoding="utf-8-sig").splitlines()
+        return Path(path).read_text(encoding=encoding).splitlines()
     except (OSError, UnicodeDecodeError) as error:
         raise UsageError(f"cannot read {path}: {getattr(error, 'strerror', 'it is not UTF-8 text')}") from None
 
@@ -109,6 +120,7 @@ def _check_files(args: argparse.Namespace, colour: bool) -> Report:
             context_files=args.context,
             macro_files=args.macros,
             allow=args.allow,
+            encoding=args.encoding,
             timeout=args.timeout,
             progress=bar.show if sys.stderr.isatty() else None,
         )
@@ -166,21 +178,33 @@ def _save_certificates(folder: Path, verdicts: Sequence[Verdict]) -> None:
     make_folder(folder)
     from ..prove import trimmed
 
-    texts = {json.dumps(trimmed(proof.certificate)) + "\n" for proof in _proofs(verdicts) if proof.certificate}
+    texts = {
+        json.dumps(_with_plain_names(trimmed(proof.certificate))) + "\n"
+        for proof in _proofs(verdicts)
+        if proof.certificate
+    }
     for text in texts:
         write_file(folder / f"{sha256(text.encode()).hexdigest()[:16]}.json", text)
     print(f"saved {len(texts)} certificate{'s' * (len(texts) != 1)} in {terminal(str(folder))}", file=sys.stderr)
 
 
+def _with_plain_names(certificate: dict[str, Any]) -> dict[str, Any]:
+    """A page may have a symbol such as P(y=k|x). In a certificate every symbol has a name of the claim language."""
+    odd = dict.fromkeys(name for op, _, name in certificate["terms"] if op == "symbol" and not is_name(name))
+    names = {
+        name: rf"\text{{term{number}}}" + f"_{{{','.join('#' * name.count('#'))}}}" * ("#" in name)
+        for number, name in enumerate(odd, 1)
+    }
+    table = [[op, args, names.get(data, data) if op == "symbol" else data] for op, args, data in certificate["terms"]]
+    return {**certificate, "terms": table}
+
+
 def _exit_status(verdicts: Sequence[Verdict], report: Report | None, accept_tested: bool) -> int:
     statuses = {verdict.status for verdict in verdicts}
-    if Status.REFUTED in statuses:
+    if Status.REFUTED in statuses or (report and any(item.is_about_mathematics for item in report.warnings)):
         return 1
     if Status.INVALID in statuses or (report and report.errors):
         return 2
     unsupported = report and any(item.reason == "unsupported" for item in report.passed_over)
-    if Status.UNDECIDED in statuses or (
-        not accept_tested and (Status.TESTED in statuses or unsupported or not verdicts)
-    ):
-        return 3
-    return 0
+    is_open = Status.UNDECIDED in statuses or Status.TESTED in statuses or unsupported or not verdicts
+    return 3 if is_open and not accept_tested else 0

@@ -10,11 +10,12 @@ from ..documents.checking import read_paths
 from ..documents.contexts import Guess, inferred_context
 from ..documents.results import Place, Report
 from ..report.escape import terminal
-from .output import UsageError, write_file
+from .output import UsageError, add_encoding, write_file
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("path", metavar="FILE", help="a Markdown, Quarto, R Markdown, LaTeX or notebook file")
+    parser.add_argument("path", metavar="FILE", help="a document, in any format that check reads")
+    add_encoding(parser)
     parser.add_argument("-o", dest="output", metavar="FILE", help="write to this new file, for check --context")
     parser.add_argument(
         "--macros", action="append", default=[], metavar="FILE", help="read LaTeX macros from this file"
@@ -38,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
     if args.output and Path(args.output).exists():
         raise UsageError(f"{args.output} exists and may hold your edits; remove it or choose another name")
     report = Report()
-    documents = read_paths([args.path], report, macro_files=args.macros, allow=args.allow)
+    documents = read_paths([args.path], report, macro_files=args.macros, allow=args.allow, encoding=args.encoding)
     if report.errors:
         raise UsageError(f"cannot read {report.errors[0].file}: {report.errors[0].message}")
     guesses = inferred_context(documents[0])

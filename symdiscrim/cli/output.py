@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import argparse
+import codecs
 import os
 from collections.abc import Iterable
 from pathlib import Path
@@ -41,3 +43,17 @@ def write_file(path: str | os.PathLike[str], content: str | bytes) -> None:
             draft.unlink(missing_ok=True)
     except OSError as error:
         raise UsageError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError:
+        raise argparse.ArgumentTypeError(f"{name!r} is no text encoding; try latin-1, cp1252 or gbk") from None
+    return "utf-8-sig" if codecs.lookup(name).name == "utf-8" else name
+
+
+def add_encoding(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--encoding", type=_encoding, default="utf-8", metavar="NAME", help="of the files (default: utf-8)"
+    )

@@ -9,7 +9,7 @@ from typing import Any
 
 from .. import kernel
 from ..budget import OutOfBudget
-from ..notation import context_lines, is_name, to_latex
+from ..language import context_lines, is_name, to_latex
 from ..report.escape import terminal
 from ..terms import Context, Op, unfold
 from .output import UsageError

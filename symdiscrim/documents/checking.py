@@ -10,8 +10,8 @@ from itertools import count
 from pathlib import Path
 
 from ..verdicts import Status, Verdict, worst
-from .judging import Judge
-from .reading.files import Unreadable, documents_in, read_text
+from .judging.judge import Judge
+from .reading.files import UTF_8, Unreadable, documents_in, read_text
 from .reading.includes import possible_main_files
 from .reading.reader import Document, read_document
 from .results import FileError, Report
@@ -19,22 +19,27 @@ from .results import FileError, Report
 Paths = Iterable[str | Path]
 
 
-def _texts(paths: Paths, report: Report) -> list[tuple[Path, str]]:
+def _texts(paths: Paths, report: Report, encoding: str) -> list[tuple[Path, str]]:
     found = []
     for path in map(Path, paths):
         try:
             report.files.append(str(path))
-            found.append((path, read_text(path)))
+            found.append((path, read_text(path, encoding)))
         except Unreadable as error:
             report.errors.append(FileError(str(path), str(error)))
     return found
 
 
 def read_paths(
-    paths: Paths, report: Report, context_files: Paths = (), macro_files: Paths = (), allow: Paths = ()
+    paths: Paths,
+    report: Report,
+    context_files: Paths = (),
+    macro_files: Paths = (),
+    allow: Paths = (),
+    encoding: str = UTF_8,
 ) -> list[Document]:
     """The documents among these files and folders. A chapter is read as part of the file that includes it."""
-    contexts, macros, allowed = _texts(context_files, report), _texts(macro_files, report), list(map(Path, allow))
+    contexts, macros = _texts(context_files, report, encoding), _texts(macro_files, report, encoding)
     if report.errors:
         return []
     files: dict[Path, Path] = {}
@@ -42,10 +47,14 @@ def read_paths(
         found = documents_in(path) if path.is_dir() else [path]
         files.update({file.absolute(): file for file in found})
         if not found:
-            report.errors.append(FileError(str(path), "the folder holds no LaTeX, Markdown or notebook file"))
-    read = cache(partial(read_document, contexts=contexts, macros=macros, allow=allowed))
+            report.errors.append(
+                FileError(str(path), "the folder holds no LaTeX, Markdown, reStructuredText or notebook file")
+            )
+    read = cache(
+        partial(read_document, contexts=contexts, macros=macros, allow=list(map(Path, allow)), encoding=encoding)
+    )
     documents, texts = [], {}
-    for path, text in _texts(files.values(), report):
+    for path, text in _texts(files.values(), report, encoding):
         try:
             documents.append(read(text, path))
             texts[path] = text
@@ -54,7 +63,7 @@ def read_paths(
     documents = _outermost(documents)
     chapters: dict[Path, tuple[Document, list[Path]]] = {}
     for document in list(documents):
-        if main := _main_file(document.path, texts[document.path], read):
+        if main := _main_file(document.path, texts[document.path], encoding, read):
             documents.remove(document)
             chapters.setdefault(main.path.resolve(), (main, []))[1].append(document.path)
     documents += [replace(main, only=main.includes.under(own)) for main, own in chapters.values()]
@@ -72,10 +81,10 @@ def _outermost(documents: list[Document]) -> list[Document]:
     return kept
 
 
-def _main_file(path: Path, text: str, read: Callable[[str, Path], Document]) -> Document | None:
+def _main_file(path: Path, text: str, encoding: str, read: Callable[[str, Path], Document]) -> Document | None:
     """The document of which this file is a chapter, if there is one."""
     found = []
-    for other, source in possible_main_files(path, text):
+    for other, source in possible_main_files(path, text, encoding):
         with suppress(Unreadable):
             if other.resolve() != path.resolve() and (document := read(source, other)).includes.includes(path):
                 found.append(document)
@@ -85,8 +94,8 @@ def _main_file(path: Path, text: str, read: Callable[[str, Path], Document]) -> 
 def _judge(
     documents: Sequence[Document], report: Report, timeout: float, progress: Callable[[int, int], None] | None
 ) -> Report:
-    judges = [Judge(part, Report(), timeout) for document in documents for part in document.parts()]
-    total, done = sum(bool(line.chain.signs) for judge in judges for line in judge.page.lines), count(1)
+    judges = [Judge(part, timeout) for document in documents for part in document.parts()]
+    total, done = sum(bool(line.signs) for judge in judges for line in judge.page.lines), count(1)
     for judge in judges:
         judge.run(lambda: progress(next(done), total) if progress else None)
         covers = judge.document.covers
@@ -102,6 +111,7 @@ def check_paths(
     context_files: Paths = (),
     macro_files: Paths = (),
     allow: Paths = (),
+    encoding: str = UTF_8,
     timeout: float = 10,
     progress: Callable[[int, int], None] | None = None,
 ) -> Report:
@@ -111,7 +121,7 @@ def check_paths(
     with the number of formulas done and their total. A file that cannot be read goes into the report's `errors`.
     """
     report = Report()
-    return _judge(read_paths(paths, report, context_files, macro_files, allow), report, timeout, progress)
+    return _judge(read_paths(paths, report, context_files, macro_files, allow, encoding), report, timeout, progress)
 
 
 def check_text(text: str, name: str = "notes.md", timeout: float = 10) -> Report:
@@ -125,9 +135,9 @@ def check_text(text: str, name: str = "notes.md", timeout: float = 10) -> Report
 
 def check_bare_claim(claim: str, timeout: float = 10) -> Verdict:
     """The verdict on a claim that has no context, with its names inferred."""
-    report = Report()
-    Judge(read_document(f"\\[{claim}\n\\]", Path("claim.tex"), inputs=False), report, timeout, bare=True).run()
+    report = Judge(read_document(f"\\[{claim}\n\\]", Path("claim.tex"), inputs=False), timeout, bare=True).run()
     verdicts = [result.verdict for result in report.results]
+    verdicts += [Verdict(Status.INVALID, item.message) for item in report.warnings if item.kind == "form"]
     for item in report.passed_over:
         if item.reason == "unsupported":
             verdicts.append(Verdict(Status.INVALID, item.detail))

@@ -2,21 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..notation import Name, NotationError, read_context
-from ..terms import Context
-from .judging import Judge
-from .names.page import Line, Naming
-from .names.plans import Plan, Planner
-from .names.setting import BadDefinition, Stage
-from .outcomes import Clash, Passed, is_alarm
+from ..language import NotationError, declaration_line, is_name, read_context, read_name
+from ..terms import Context, Kind
+from .judging.judge import Judge
+from .judging.outcomes import Inferred, Passed, status_of
+from .page.lines import Relation
 from .reading.extract import ContextLine
 from .reading.reader import Document
 from .reading.source import Located
-from .results import Place, Report
+from .results import Place
+
+MAX_ROUNDS = 4
 
 
 class Guess(NamedTuple):
@@ -27,67 +28,66 @@ class Guess(NamedTuple):
     active: bool = True
 
 
-class _Draft:
-    def __init__(self, judge: Judge) -> None:
-        self.page, self.vocabulary = judge.page, judge.inference.standards.vocabulary
-        self.context = Context()
-        self.guesses: list[Guess] = []
-        self._said: set[Name | Naming] = set()
-
-    def _add(self, source: Name | Naming, text: str, place: Place | None, active: bool) -> None:
-        if source in self._said or any(guess.text == text for guess in self.guesses):
-            return
-        self._said.add(source)
-        try:
-            self.context = read_context([text], self.context) if active else self.context
-        except NotationError:
-            active = False
-        self.guesses.append(Guess(self.page.probabilities.restore(text), place, active))
-
-    def take(self, line: Line, text: str) -> None:
-        planner = Planner(self.page, Context(), line, [text])
-        with suppress(NotationError, BadDefinition):
-            stage = Stage(planner, planner.grown(Plan(), later=True), text)
-            setting, usual = stage.settle(), stage.usual_shapes()
-            for guess, source in zip(setting.lines, setting.sources, strict=True):
-                if isinstance(source, Naming) and source.line:
-                    fixed = not (stage.by_class or self.page.is_reused(source) or "\\text" in guess)
-                    self._add(source, guess, self.page.place(source.line, source.link), fixed)
-                elif isinstance(source, Name) and setting.shapes[source] == usual.get(source) and not setting.shaky:
-                    is_index = source.latex() in self.vocabulary.indices and setting.shapes[source] == ("1", "1")
-                    is_open = source.stem.startswith("\\text") or source in stage.calls or self.page.has_formula(source)
-                    if not (is_index or is_open or (stage.by_class and self.vocabulary.is_case(source))):
-                        self._add(source, guess, self.vocabulary.evidence[source].place, True)
-
-
-def _judged(document: Document, guesses: list[Guess], timeout: float) -> Judge:
-    lines = [ContextLine(Located.at(guess.text, 0)) for guess in guesses if guess.active]
-    judge = Judge(replace(document, items=[*lines, *document.items]), Report(), timeout)
+def _judged(document: Document, lines: list[str], timeout: float) -> Judge:
+    items = [ContextLine(Located.at(line, 0)) for line in lines]
+    judge = Judge(replace(document, items=[*items, *document.items]), timeout)
     judge.run()
     return judge
 
 
-def inferred_context(document: Document, timeout: float = 10) -> list[Guess]:
-    """The context lines that were guessed for a document.
+def _outcomes(judge: Judge) -> dict[tuple[int, int], str]:
+    return {
+        relation.order: outcome.reason if isinstance(outcome, Passed) else str(status_of(outcome))
+        for relation, outcome in judge.outcomes.items()
+    }
 
-    Once its names are declared, a condition would be read as a claim. So each relation that the guesses would turn
-    into an alarm gets a `given` line: first the conditions, and then whatever does not follow from them.
+
+def _declarations(judge: Judge) -> Iterator[tuple[str, str, Place]]:
+    """Each name that a verdict rests on, with its `let` line and the first place that needs it."""
+    for relation, outcome in judge.outcomes.items():
+        context = outcome.verdict.context if isinstance(outcome, Inferred) else None
+        for name, item in context.declarations.items() if context else ():
+            is_own = item.kind is not Kind.COUNT and name not in judge.declared.context.declarations
+            if is_own and is_name(name) and all(end.data is not None for limits in item.ranges for end in limits[1:]):
+                yield read_name(name).stem, declaration_line(item), judge.page.place(relation)
+
+
+def _stems(judge: Judge, relation: Relation) -> set[str]:
+    """Those of a relation, and of the definitions that it rests on."""
+    outcome = judge.outcomes[relation]
+    rows = [relation, *(outcome.sources if isinstance(outcome, Inferred) else ())]
+    return {item.stem for row in rows for tree in row.line.trees() for item in judge.page.names.mentions(tree)}
+
+
+def inferred_context(document: Document, timeout: float = 10) -> list[Guess]:
+    """The context lines that were inferred for a document. Given back unedited, they change no verdict.
+
+    A line holds for the whole page, where inference goes by sections. So any that would change one is only shown.
     """
     document = document.parts()[0]  # a reset would clear whatever the file says
     first = _judged(document, [], timeout)
-    draft = _Draft(first)
-    for (line, link), outcome in first.outcomes.items():
-        inferred = isinstance(outcome, Passed | Clash) or outcome.guesses
-        if inferred and not line.skipped and not first.declared.knows(line.chain.link(link)):
-            for side in line.sides[link : link + 2]:
-                draft.take(line, side.text)
-    before = {(line.position, link): outcome for (line, link), outcome in first.outcomes.items()}
-    guesses = draft.guesses
-    for conditions_only in (True, False):
-        judge = _judged(document, guesses, timeout)
-        for (line, link), outcome in judge.outcomes.items():
-            old = before.get((line.position, link), Passed("condition"))
-            if is_alarm(outcome) and not is_alarm(old) and (isinstance(old, Passed) or not conditions_only):
-                guess = Guess(f"given {line.chain.link(link)}", judge.page.place(line, link))
-                guesses += [guess] if all(other.text != guess.text for other in guesses) else []
-    return guesses
+    guesses: dict[str, tuple[str, Guess]] = {}
+    context = Context()
+    for stem, line, place in _declarations(first):
+        name = line.partition(":")[0]
+        with suppress(NotationError):
+            if name not in guesses:
+                context = read_context([line], context)
+                guesses[name] = stem, Guess(line, place)
+    before, shown_only = _outcomes(first), set[str]()
+    for attempt in range(MAX_ROUNDS + 1):
+        active = [guess.text for stem, guess in guesses.values() if stem not in shown_only]
+        after = _outcomes(_judged(document, active, timeout)) if active else before
+        changed = [relation for relation in first.outcomes if after.get(relation.order) != before[relation.order]]
+        if not changed:
+            break
+        stems = set().union(*[_stems(first, relation) for relation in changed])
+        is_stuck = attempt == MAX_ROUNDS - 1 or stems <= shown_only
+        shown_only |= {stem for stem, _ in guesses.values()} if is_stuck else stems
+    found = [guess._replace(active=stem not in shown_only) for stem, guess in guesses.values()]
+    for relation, standing in first.page.standings.items():
+        if standing.head and first.outcomes.get(relation) == Passed("definition") and relation.at == 0:
+            found.append(
+                Guess(f"define {relation.left.text} = {relation.right.text}", first.page.place(relation), False)
+            )
+    return found

@@ -39,15 +39,22 @@ class Place:
 
 @dataclass(frozen=True)
 class Result:
-    """One link of a chain, with its verdict and the inferred context lines that the verdict rests on."""
+    """One link of a chain, with its verdict and what that rests on: inferences, other lines, and conventions."""
 
     place: Place
     claim: str
     verdict: Verdict
     guesses: tuple[str, ...] = ()
+    related: tuple[Place, ...] = ()
+    conventions: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
-        return {**self.verdict.to_dict(), **self.place.to_dict(), "claim": self.claim, "guesses": list(self.guesses)}
+        basis = {
+            "guesses": list(self.guesses),
+            "related": [place.to_dict() for place in self.related],
+            "conventions": list(self.conventions),
+        }
+        return {**self.verdict.to_dict(), **self.place.to_dict(), "claim": self.claim, **basis}
 
 
 @dataclass(frozen=True)
@@ -68,13 +75,18 @@ class Notice:
     """A warning. `related` holds the other lines that it cites."""
 
     place: Place
-    kind: Literal["standard", "clash", "macro", "input", "data"]
+    kind: Literal["form", "standard", "clash", "macro", "input", "data"]
     message: str
     related: tuple[Place, ...] = ()
+    repair: str = ""
+
+    @property
+    def is_about_mathematics(self) -> bool:
+        return self.kind not in ("macro", "input", "data")
 
     def to_dict(self) -> dict[str, Any]:
-        related = [place.to_dict() for place in self.related]
-        return {**self.place.to_dict(), "kind": self.kind, "message": self.message, "related": related}
+        more = {"related": [place.to_dict() for place in self.related], "repairs": [self.repair] if self.repair else []}
+        return {**self.place.to_dict(), "kind": self.kind, "message": self.message, **more}
 
 
 @dataclass(frozen=True)

@@ -57,7 +57,7 @@ class Formula:
 
     def latex(self) -> str:
         """The equation `label = expression`."""
-        from symdiscrim.notation import to_latex
+        from symdiscrim.language import to_latex
 
         from .contexts import body_of
 

@@ -10,7 +10,7 @@ from ..budget import Budget
 from ..kernel import Rejected
 from ..kernel.lemmas import instantiate
 from ..kernel.statements import of_kind, private
-from ..notation import read_claim, read_context
+from ..language import read_claim, read_context
 from ..terms import Context, Op, ShapeError, Term
 from . import logic
 from .prover import Prover

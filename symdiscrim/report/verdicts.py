@@ -10,10 +10,11 @@ from typing import TYPE_CHECKING, Any
 from .escape import terminal
 
 if TYPE_CHECKING:
-    from ..documents.results import Place, Report
+    from ..documents.results import Notice, PassedOver, Place, Report, Result
     from ..verdicts.verdict import Value, Verdict
 
 WIDTH = 100
+PLACES_LISTED = 6
 _BEST_FIRST = ("proved", "tested", "undecided", "invalid", "refuted")
 _COLOURS = {"refuted": 31, "invalid": 31, "error": 31, "proved": 32}
 
@@ -89,14 +90,15 @@ def _counterexample(verdict: Verdict) -> Iterator[Block]:
         yield _side_by_side(_labelled(f"{joint}{label} is ", value) for joint, (label, value) in pair)
 
 
-def _remarks(verdict: Verdict, guesses: Sequence[str]) -> Block:
+def _remarks(verdict: Verdict, guesses: Sequence[str], show_guesses: bool = True) -> Block:
     lines = [f"proved instead:  {' '.join(repair.split())}" for repair in verdict.repairs]
     for number, item in enumerate(verdict.stronger_kinds):
         opening = "and" if number else "proved as written,"
         lines.append(f"{opening} if {item.origin or 'the context'} says:  {item.line}")
     lines += [f"where:  {condition}" for condition in verdict.conditions]
     lines += [f"axioms:  {', '.join(verdict.axioms)}"] * bool(verdict.axioms)
-    lines += [f"guessed:  {guess}" for guess in dict.fromkeys([*verdict.guesses, *guesses])]
+    guessed = list(dict.fromkeys([*verdict.guesses, *guesses]))
+    lines += [f"guessed:  {guess}" for guess in guessed if show_guesses]
     lines += [f"note:  {note}" for note in (*verdict.notes, *verdict.remedies().faults)]
     return [f"  {terminal(line)}" for line in lines]
 
@@ -125,6 +127,13 @@ def summary(report: Report) -> str:
     statuses = Counter(str(result.verdict.status) for result in report.results)
     total = len(report.results)
     text = f"{total} claim{'s' * (total != 1)}: {_counted(statuses, _BEST_FIRST)}" if total else "no claims found"
+    if warnings := sum(item.is_about_mathematics for item in report.warnings):
+        text += f"; {warnings} warning{'s' * (warnings != 1)}"
+    resting = [item.conventions for item in report.results if item.conventions and item.verdict.status == "proved"]
+    if resting:
+        commonest = Counter(item for conventions in resting for item in conventions).most_common(2)
+        examples = "; ".join(terminal(item) for item, _ in commonest)
+        text += f"\n{len(resting)} of the proofs rest{'s' * (len(resting) == 1)} on conventions, such as: {examples}"
     if report.passed_over:
         reasons = Counter(str(item.reason) for item in report.passed_over)
         relations = total + len(report.passed_over)
@@ -132,22 +141,60 @@ def summary(report: Report) -> str:
     return text
 
 
+def _finding(item: Result, verbose: bool, colour: bool) -> Block:
+    verdict = item.verdict
+    cited = ", ".join(dict.fromkeys(place.cited(item.place) for place in item.related))
+    basis = [f"  rests on:  {terminal(cited)}"] * bool(cited)
+    basis += [f"  by convention:  {terminal(convention)}" for convention in item.conventions]
+    remarks = _remarks(verdict, item.guesses, show_guesses=verbose) + basis
+    heading = _heading(item.place, verdict.status, verdict.message, colour)
+    return [_paragraphs([[heading], _at(item.place), *_counterexample(verdict), remarks])]
+
+
+def _warning(item: Notice, colour: bool) -> Block:
+    repair = [f"  perhaps:  {terminal(item.repair)}"] * bool(item.repair)
+    return [_paragraphs([[_heading(item.place, "warning", item.message, colour)], _at(item.place), repair])]
+
+
+def _by_cause(results: Sequence[Result], passed: Sequence[PassedOver], colour: bool) -> Block:
+    """One line for each reason why relations are left open, with the first few places."""
+    places: dict[tuple[str, str], list[Place]] = {}
+    for result in results:
+        status, message = str(result.verdict.status), result.verdict.message
+        cause = "no proof was found, and no counterexample" if status == "tested" else message
+        places.setdefault((status, cause), []).append(result.place)
+    for item in passed:
+        places.setdefault((item.reason, item.detail), []).append(item.place)
+    lines = []
+    for (word, cause), found in sorted(places.items(), key=lambda pair: -len(pair[1])):
+        others = list(dict.fromkeys(place.cited(found[0]) for place in found[1:]))
+        more = f", and {len(others) - PLACES_LISTED} more" * (len(others) > PLACES_LISTED)
+        also = f" (also {', '.join(others[:PLACES_LISTED])}{more})" * bool(others)
+        lines.append(_heading(found[0], word, cause + also, colour))
+    return lines
+
+
 def describe_report(report: Report, verbose: bool = False, colour: bool = False) -> str:
     """Mistakes first, then warnings, then what is left open, and last the count."""
     results = sorted(report.results, key=lambda result: result.verdict.status.rank)
     mistakes = [result for result in results if result.verdict.status in ("refuted", "invalid")]
-    others = [result for result in results[len(mistakes) :] if verbose or result.verdict.status != "proved"]
-    passed = [item for item in report.passed_over if verbose or item.reason == "unsupported"]
+    warned = {item.place for item in report.warnings if item.kind == "clash"}
+    others = [result for result in results[len(mistakes) :] if result.place not in warned]
+    if verbose:
+        passed = [_heading(item.place, item.reason, item.detail or item.claim, colour) for item in report.passed_over]
+        rest = [*[_finding(item, verbose, colour) for item in others], passed]
+    else:
+        unsupported = [item for item in report.passed_over if item.reason == "unsupported"]
+        rest = [_by_cause([item for item in others if item.verdict.status != "proved"], unsupported, colour)]
     return _paragraphs(
         [
             [_heading(error.file, "error", error.message, colour) for error in report.errors],
-            *([describe(item.verdict, item.place, item.guesses, colour)] for item in mistakes),
+            *(_finding(item, verbose, colour) for item in mistakes),
             *(
-                [_paragraphs([[_heading(item.place, "warning", item.message, colour)], _at(item.place)])]
-                for item in report.warnings
+                _warning(item, colour)
+                for item in sorted(report.warnings, key=lambda item: not item.is_about_mathematics)
             ),
-            *([describe(item.verdict, item.place, item.guesses, colour)] for item in others),
-            [_heading(item.place, item.reason, item.detail or item.claim, colour) for item in passed],
+            *rest,
             [summary(report)] if report.results or report.passed_over or not report.errors else [],
         ]
     )
@@ -173,4 +220,4 @@ def github_annotations(report: Report) -> Iterator[str]:
             body = _paragraphs([[verdict.message], *_counterexample(verdict), _remarks(verdict, result.guesses)])
             yield command(level, result.place, verdict.status, body)
     for notice in report.warnings:
-        yield command("warning", notice.place, "warning", notice.message)
+        yield command("error" if notice.is_about_mathematics else "warning", notice.place, "warning", notice.message)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from ..notation import Style, read, read_name, to_latex
+from ..language import Style, read, read_name, to_latex
 from .escape import latex
 
 if TYPE_CHECKING:

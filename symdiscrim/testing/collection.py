@@ -30,6 +30,9 @@ class Document(pytest.File):
                 yield self._relation(result.place)
             else:
                 yield self._relation(result.place, doubt=f"{verdict.status}: {verdict.message}")
+        for notice in report.warnings:
+            if notice.is_about_mathematics:
+                yield self._relation(notice.place, failure=terminal(f"{notice.place}: {notice.message}"))
         for passed_over in report.passed_over:
             if passed_over.reason == "unsupported":
                 yield self._relation(passed_over.place, doubt=f"unsupported: {passed_over.detail}")
@@ -45,7 +48,7 @@ class Document(pytest.File):
 
 
 class Relation(pytest.Item):
-    """It passes only when proved. It fails when refuted or invalid, and is otherwise skipped."""
+    """It passes only when proved. It fails when refuted, invalid or warned of, and is otherwise skipped."""
 
     def __init__(self, *, line: int, failure: str, **arguments: Any) -> None:
         super().__init__(**arguments)

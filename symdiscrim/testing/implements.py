@@ -14,7 +14,7 @@ from ..balls import precision
 from ..budget import Budget
 from ..exact import Evaluator, Member, Undefined
 from ..exact.statements import ranges_of
-from ..notation import read, read_context, to_latex
+from ..language import read, read_context, to_latex
 from ..refute import Example, draw_point, moods
 from ..terms import Context, Op, Term, symbols, unfold
 from .points import as_numpy, values_at

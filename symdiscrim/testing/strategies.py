@@ -114,7 +114,7 @@ def from_context(
     Keys are the names as declared, with indices filled in: `\\mu_{2}`. Vectors are 1-D. `sizes` fixes some counts.
     Numbers are floats, or with `exact` they are Fractions, which meet the assumptions without rounding.
     """
-    from ..notation import read_context
+    from ..language import read_context
     from ..refute import draw_point, moods
     from ..refute.example import label
     from .points import values_at

@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import Any
 
 from ..budget import Budget
-from ..notation import (
+from ..language import (
     OPEN_DOUBTS,
     IllShaped,
     Link,

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from ..kernel.statements import against_zero, literal
-from ..notation import Style, to_latex
+from ..language import Style, to_latex
 from ..terms import ONE, Context, Kind, Op, Term, build, unfold, with_args
 
 _UNKNOWN, _SEMIDEFINITE, _DEFINITE = range(3)

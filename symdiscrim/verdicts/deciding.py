@@ -10,7 +10,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, Any
 
 from ..budget import Budget, OutOfBudget, OutOfTime
-from ..notation import to_latex
+from ..language import to_latex
 from ..refute import Refuter
 from ..refute.example import label
 from ..terms import Context, Term

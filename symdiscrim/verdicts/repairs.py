@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from ..budget import Budget, OutOfBudget
 from ..exact import Point, Truth, truth
-from ..notation import NotationError, declaration_line, read
+from ..language import NotationError, declaration_line, read
 from ..refute import Screen
 from ..terms import ONE, ZERO, Context, Declaration, Kind, Op, Term, build, symbols
 from .deciding import Decision, failure
@@ -65,13 +65,14 @@ def _candidates(verdict: Verdict, context: Context) -> Iterator[str]:
     if statement and verdict.example and (figure := rounded_figure(statement, verdict.example)):
         yield slips.edited((slips.outline.sides[-1], figure))
         return
-    edits = [slips.orders(), slips.transposes(), slips.powers(), slips.moved_transposes(), slips.extras()]
+    edits = [slips.orders(), slips.transposes(), slips.powers(), slips.moved_transposes()]
+    edits += [slips.extra_factors(), slips.extra_terms()]
     if statement:
         edits = [slips.signs(), slips.constants(), slips.cross_terms(), slips.averages(), slips.weights(), *edits]
     if statement and statement.op in (Op.EQ, Op.IFF, Op.MAX, Op.MIN):
         edits.append(slips.lost_minus_signs())
     left_side, later = verdict.claim[: slips.outline.sides[-1][0]], []
-    for text in chain(*edits, completions(slips, verdict)):
+    for text in chain(*edits, completions(slips, statement, verdict.example)):
         # The left side is what the author set out to work on, so it is changed last.
         if statement and not text.startswith(left_side):
             later.append(text)
@@ -81,6 +82,8 @@ def _candidates(verdict: Verdict, context: Context) -> Iterator[str]:
     if statement is None or statement.op is Op.EQ:
         yield from slips.wrappings()
         yield from slips.names()
+        yield from slips.limits()
+        yield from slips.indices([index.data for index in statement.free_indices] if statement else [])
     yield from slips.relations()
 
 

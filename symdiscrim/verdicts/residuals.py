@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 from itertools import combinations, permutations, product
 
-from ..notation import NotationError, Span, Style, read_term, to_latex
+from ..language import NotationError, Span, Style, to_latex
 from ..refute import Example, draw_point
 from ..terms import ONE, Context, Kind, Op, Term, build, symbols
 from .slips import Slips, fraction
-from .verdict import Verdict
 
 Entries = list[Fraction]
 
 MAX_SUGGESTIONS = 12  # for each term; at a small counterexample many factors have the same value
+_FRACTION = re.compile(r"-?\d{1,1000}(?:[/.]\d{1,1000})?")
 _STYLE = Style(sizes=False)
 _PLAIN_MULTIPLES = {1: " + ", -1: " - ", 2: " + 2 ", -2: " - 2 "}
 
@@ -22,7 +23,7 @@ _PLAIN_MULTIPLES = {1: " + ", -1: " - ", 2: " + 2 ", -2: " - 2 "}
 def _entries(example: Example, term: Term) -> Entries | None:
     value = example.value(term)
     texts = [value] if isinstance(value, str) else [entry for row in value or [] for entry in row]
-    return None if not texts or any("…" in text for text in texts) else list(map(Fraction, texts))
+    return None if not texts or any(not _FRACTION.fullmatch(text) for text in texts) else list(map(Fraction, texts))
 
 
 def _ratio(a: Entries, b: Entries) -> Fraction | None:
@@ -31,9 +32,12 @@ def _ratio(a: Entries, b: Entries) -> Fraction | None:
     return ratio if ratio is not None and all(x == ratio * y for x, y in zip(a, b, strict=True)) else None
 
 
-def _scalars(statement: Term, context: Context, example: Example) -> list[tuple[str, Fraction]]:
+def _scalars(statement: Term, context: Context, example: Example, counts_only: bool) -> list[tuple[str, Fraction]]:
     """The numerators and denominators that textbook factors are made of, with their values."""
     parts = [item for item in statement.walk() if not item.free_indices and item not in statement.args]
+    parts = [
+        item for item in parts if not counts_only or all(context.kind(name) is Kind.COUNT for name in symbols(item))
+    ]
     counts = [item.symbol for item in context.declarations.values() if item.kind is Kind.COUNT and not item.ranges][:4]
     counts += [item for item in parts if item.op is Op.NAMED and item.is_scalar and not item.args[1:]][:2]
     terms = [ONE, *counts, *[build.sub(count, ONE) for count in counts]]
@@ -54,28 +58,32 @@ def _fractions(value: Fraction, scalars: list[tuple[str, Fraction]]) -> list[tup
     return sorted(pairs, key=lambda pair: len("".join(pair)))[:MAX_SUGGESTIONS]
 
 
-def _telling_point(gap: Term, context: Context, fallback: Example) -> tuple[Example, Entries | None]:
+def _telling_point(gap: Term, context: Context, fallback: Example | None) -> tuple[Example | None, Entries | None]:
     """A point with unequal sizes, where few factors have the same value, and the gap there."""
     names = [item.name for item in context.declarations.values() if item.kind is Kind.COUNT and not item.ranges]
     for seed, sizes in enumerate([(3, 7, 4, 5), (5, 3, 2, 4), ()]):
         example = None if gap.free_indices else draw_point(context, seed, dict(zip(names, sizes, strict=False)))
         if example and (value := _entries(example, gap)) and any(value):
             return example, value
-    return fallback, _entries(fallback, gap)
+    return fallback, _entries(fallback, gap) if fallback else None
 
 
-def completions(slips: Slips, verdict: Verdict) -> Iterator[str]:
-    statement, context = verdict.statement, slips.context
+def completions(
+    slips: Slips, statement: Term | None, fallback: Example | None, terms_too: bool = True
+) -> Iterator[str]:
+    """`fallback` is a counterexample, for when no better point is found."""
+    context = slips.context
     if not (statement and statement.op is Op.EQ and len(slips.outline.sides) == 2):
         return
-    example, gap = _telling_point(build.sub(*statement.args), context, verdict.example)
-    if gap is None:
+    example, gap = _telling_point(build.sub(*statement.args), context, fallback)
+    if example is None or gap is None:
         return
-    scalars = _scalars(statement, context, example)
+    scalars = _scalars(statement, context, example, counts_only=not terms_too)
 
     def value_at(span: Span) -> Entries:
         try:
-            return _entries(example, read_term(slips.at(span), context)) or []
+            term = slips.value(slips.at(span))
+            return [] if term.free_indices - statement.free_indices else _entries(example, term) or []
         except NotationError:
             return []
 
@@ -89,7 +97,8 @@ def completions(slips: Slips, verdict: Verdict) -> Iterator[str]:
         if len(summand.factors) > 1 and len(old := value_at(first.span)) == 1:
             yield from (slips.edited((first.span, fraction(*pair))) for pair in _fractions(wanted * old[0], scalars))
         yield from (slips.scaled(summand, *pair) for pair in _fractions(wanted, scalars))
-    yield from _missing_terms(slips, statement, gap, example)
+    if terms_too:
+        yield from _missing_terms(slips, statement, gap, example)
 
 
 def _without_coefficient(term: Term) -> Term:

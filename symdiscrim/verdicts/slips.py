@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Collection, Iterator
+from functools import cache, partial
 from itertools import combinations, pairwise, product
 
-from ..notation import NotationError, Span, UndeclaredName, outline, read_term, to_latex
-from ..notation.outline import Factor, Summand
-from ..terms import Context, Kind, build
+from ..language import NotationError, Span, UndeclaredName, outline, read_term, to_latex
+from ..language.outline import Factor, Summand
+from ..language.tree import Syntax
+from ..terms import Context, Kind, Term, build
 
 _TRANSPOSES = (["T"], ["t"], [r"\top"], ["'"])
 _OTHER_SIGNS = {
@@ -39,7 +40,9 @@ _OTHER_POWERS = {
 class Slips:
     """Each method yields edited texts. Most are ill-shaped or false; the caller finds out which."""
 
-    def __init__(self, text: str, context: Context) -> None:
+    def __init__(self, text: str, context: Context, value: Callable[[str], Term] | None = None) -> None:
+        """`value` reads a part of the text, if the context alone cannot."""
+        self.value = value or partial(read_term, context=context)
         self.text = text
         self.context = context
         self.outline = outline(text)
@@ -82,7 +85,7 @@ class Slips:
     def _neighbours(self) -> Iterator[tuple[Summand, Summand]]:
         by_end = {len(self.text[: item.span[1]].rstrip()): item for item in self.summands}
         for item in self.summands:
-            if item.sign and (before := by_end.get(len(self.text[: item.sign.start].rstrip()))):
+            if item.sign and (before := by_end.get(len(self.text[: item.sign.span[0]].rstrip()))):
                 yield before, item
 
     def _flipped(self, summand: Summand) -> tuple[Span, str]:
@@ -108,12 +111,14 @@ class Slips:
 
     def _is_array(self, text: str) -> bool:
         try:
-            return not read_term(text, self.context).is_scalar
+            return not self.value(text).is_scalar
         except NotationError as error:
             return not isinstance(error, UndeclaredName)  # which here is the index of a sum
 
     def _arrays(self, factors: list[Factor]) -> list[Factor]:
-        return [factor for factor in factors if not factor.head.isdigit() and self.is_array(self.at(factor.base))]
+        return [
+            factor for factor in factors if factor.kind is not Syntax.NUMBER and self.is_array(self.at(factor.base))
+        ]
 
     def transposes(self) -> Iterator[str]:
         toggles = [(factor.span, self._transposed(factor)) for factor in self._arrays(self.factors)]
@@ -137,10 +142,10 @@ class Slips:
                 if factor.raised in _TRANSPOSES
                 else "".join(factor.raised).replace(r"\top", "T").replace(r"\frac12", "1/2")
             )
-            if factor.head == r"\sqrt" and factor.parts:
+            if factor.kind is Syntax.ROOT and factor.parts:
                 yield self.edited((factor.base, self.at(factor.parts[0])))
                 continue
-            for power in _OTHER_POWERS.get(old, [""]) if factor.raised or not factor.head.isdigit() else []:
+            for power in _OTHER_POWERS.get(old, [""]) if factor.raised or factor.kind is not Syntax.NUMBER else []:
                 yield self.edited((factor.span, self._raised(factor, power)))
 
     def orders(self) -> Iterator[str]:
@@ -154,7 +159,7 @@ class Slips:
             if len(arrays) > 2:
                 yield self.edited(*[(a.span, self.at(b.span)) for a, b in zip(arrays, reversed(arrays), strict=True)])
         for factor in self.factors:
-            if factor.head == r"\frac":
+            if factor.kind is Syntax.FRACTION:
                 above, below = factor.parts
                 yield self.edited((factor.base, rf"\frac{{{self.at(below)}}}{{{self.at(above)}}}"))
 
@@ -172,21 +177,70 @@ class Slips:
                 for mirror in (lambda factor: self.at(factor.span), self._transposed):
                     yield self.edited((summand.span, f"{once} {sign} {' '.join(map(mirror, reversed(rest)))}"))
 
-    def extras(self) -> Iterator[str]:
-        """A factor or a term too many."""
+    def extra_factors(self, scalars_only: bool = False) -> Iterator[str]:
         for summand in self.summands:
-            if len(summand.factors) > 1:
-                yield from (self.edited((factor.span, "")) for factor in summand.factors)
-            if summand.sign and not summand.first:
-                yield self.edited(((len(self.text[: summand.sign.start].rstrip()), summand.span[1]), ""))
+            for factor in summand.factors if len(summand.factors) > 1 else ():
+                if not (scalars_only and self.is_array(self.at(factor.base))):
+                    yield self.edited((factor.span, ""))
 
-    def names(self) -> Iterator[str]:
+    def extra_terms(self) -> Iterator[str]:
+        for summand in self.summands:
+            if summand.sign and not summand.first:
+                yield self.edited(((len(self.text[: summand.sign.span[0]].rstrip()), summand.span[1]), ""))
+
+    def names(self, same_letter: bool = False) -> Iterator[str]:
         """One name for another of the claim, or for a count."""
         named = [factor for factor in self.factors if factor.name]
         spellings = list(dict.fromkeys([self.at(factor.base) for factor in named] + self.counts))[:12]
         for factor in named:
             is_array = self.is_array(self.at(factor.base))
-            yield from (self.edited((factor.base, other)) for other in spellings if self.is_array(other) == is_array)
+            kin = [
+                self.at(other.base)
+                for other in named
+                if other.name and factor.name and other.name.letter == factor.name.letter
+            ]
+            others = [*kin, *self.counts * (self.at(factor.base) in self.counts)] if same_letter else spellings
+            yield from (self.edited((factor.base, other)) for other in others if self.is_array(other) == is_array)
+
+    def limits(self) -> Iterator[str]:
+        """One count for another, as the upper limit of a sum."""
+        for span in self.outline.limits:
+            yield from (self.edited((span, count)) for count in self.counts if count != self.at(span))
+
+    def indices(self, letters: Collection[str]) -> Iterator[str]:
+        """One digit or index letter for another of the claim, in a subscript."""
+        spans = [span for span in self.outline.subscripts if self.at(span) in (*letters, *"0123456789")]
+        written = list(dict.fromkeys(map(self.at, spans)))[:4]
+        yield from (self.edited((span, other)) for span in spans for other in written)
+
+    def numerals(self) -> Iterator[str]:
+        """A whole number that is off by one."""
+        for factor in self.factors:
+            if factor.kind is Syntax.NUMBER and (digits := self.at(factor.base)).isdigit() and len(digits) < 3:
+                yield from (
+                    self.edited((factor.base, str(int(digits) + step))) for step in (1, -1) if int(digits) + step > 0
+                )
+
+    def lost_traces(self) -> Iterator[str]:
+        for factor in self.factors:
+            if (
+                factor.kind is Syntax.GROUP
+                and not factor.raised
+                and self.at(factor.span).removeprefix(r"\left")[:1] in "(["
+            ):
+                yield self.edited(((factor.span[0], factor.span[0]), r"\operatorname{tr}"))
+
+    def carried_over(self) -> Iterator[str]:
+        """A scalar factor or a term of the left side that the right side has lost."""
+        last = len(self.outline.sides) - 1
+        start, end = self.outline.sides[last]
+        terms = [summand for summand in self.summands if summand.side == last - 1]
+        is_product = sum(summand.side == last for summand in self.summands) == 1
+        for factor in terms[0].factors if len(terms) == 1 and is_product else ():
+            if len(terms[0].factors) > 1 and not self.is_array(self.at(factor.base)):
+                yield self.edited(((start, start), self.at(factor.span) + " "))
+        for term in terms if len(terms) > 1 else ():
+            yield self.edited(((end, end), f" {term.sign.text or '+'} {self.at(term.span)}"))
 
     def wrappings(self) -> Iterator[str]:
         """A lost trace, determinant, root or absolute value."""
@@ -204,14 +258,14 @@ class Slips:
     def scaled(self, summand: Summand, above: str, below: str = "1") -> str:
         """The text with a term multiplied by a fraction, which joins a leading 1/k or k if the term has one."""
         first = summand.factors[0]
-        if first.head == r"\frac" and not first.raised and self.at(first.parts[0]) == below == "1":
+        if first.kind is Syntax.FRACTION and not first.raised and self.at(first.parts[0]) == below == "1":
             return self.edited((first.base, fraction(above, self.at(first.parts[1]))))
-        if first.head == r"\frac" and not first.raised and above == "1":
+        if first.kind is Syntax.FRACTION and not first.raised and above == "1":
             denominator = f"{below} {fraction(self.at(first.parts[1]), '1')}"
             return self.edited((first.base, fraction(self.at(first.parts[0]), denominator)))
-        if first.head.isdigit() and not first.raised and above == "1":
+        if first.kind is Syntax.NUMBER and not first.raised and above == "1":
             return self.edited((first.span, fraction(self.at(first.span), below)))
-        joint = r" \cdot " if first.head.isdigit() else " "
+        joint = r" \cdot " if first.kind is Syntax.NUMBER else " "
         return self.edited(((first.span[0], first.span[0]), fraction(above, below) + joint))
 
     def constants(self) -> Iterator[str]:
@@ -220,7 +274,7 @@ class Slips:
             first = summand.factors[0]
             if len(summand.factors) > 1 and re.fullmatch(r"\d+|\\[dt]?frac[\d{} ]+", self.at(first.span)):
                 yield self.edited((first.span, ""))
-            elif not first.head.isdigit() and (summand.side is not None or len(summand.factors) > 1):
+            elif first.kind is not Syntax.NUMBER and (summand.side is not None or len(summand.factors) > 1):
                 yield from (self.scaled(summand, "2"), self.scaled(summand, "1", "2"))
 
     def weights(self) -> Iterator[str]:
@@ -256,7 +310,9 @@ class Slips:
             before = [
                 item
                 for item in self.factors
-                if item.head == r"\frac" and not self.text[item.span[1] : start].strip() and item.span[1] <= start
+                if item.kind is Syntax.FRACTION
+                and not self.text[item.span[1] : start].strip()
+                and item.span[1] <= start
             ]
             if not before:
                 continue

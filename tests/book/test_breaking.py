@@ -3,7 +3,7 @@
 import pytest
 
 from symdiscrim.book.breaking import broken, width
-from symdiscrim.notation import read_context, read_term
+from symdiscrim.language import read_context, read_term
 from symdiscrim.terms import Op, build
 from symdiscrim.verdicts import decide
 

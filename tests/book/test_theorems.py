@@ -11,7 +11,7 @@ from symdiscrim.book.checking import check_mistake
 from symdiscrim.book.reading import read_theorem
 from symdiscrim.budget import Budget
 from symdiscrim.formulas import Basis, catalog, obligation
-from symdiscrim.notation import read_name
+from symdiscrim.language import read_name
 from symdiscrim.refute import Refuter
 from symdiscrim.terms import Op
 from symdiscrim.verdicts import decide

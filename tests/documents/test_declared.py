@@ -82,7 +82,7 @@ def test_constants_and_maximisers():
         (r"\log 2 = 0.301", "rounded"),
         (r"(0.33, 0.67) \cdot 3 = (1.0, 2.0)", "rounded"),
         (r"(0.33, 100.0) \cdot 3 = (1.1, 300.0)", "refuted"),
-        ("1/2 = 0,5", "undecided"),
+        ("1/2 = 0,5", "unsupported"),
     ],
 )
 def test_printed_figures(claim, outcome):

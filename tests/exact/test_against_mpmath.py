@@ -5,7 +5,7 @@ import pytest
 from symdiscrim.budget import Budget
 from symdiscrim.exact import TooLarge, Undefined, Unknown, evaluate
 from symdiscrim.exact.arithmetic import entries, is_rational
-from symdiscrim.notation import NotationError
+from symdiscrim.language import NotationError
 from symdiscrim.refute import moods
 from symdiscrim.refute.draft import attempt
 from symdiscrim.refute.sampler import Sampler

@@ -7,7 +7,7 @@ from flint import fmpq
 
 from symdiscrim.budget import Budget
 from symdiscrim.exact import Truth, truth
-from symdiscrim.notation import read_context, read_term
+from symdiscrim.language import read_context, read_term
 from symdiscrim.refute import draw_point
 from symdiscrim.terms import Op, build, substitute
 

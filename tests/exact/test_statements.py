@@ -6,7 +6,7 @@ from flint import fmpq
 from symdiscrim.budget import Budget
 from symdiscrim.exact import Outcome, Point, evaluate, refutes, satisfies
 from symdiscrim.exact.ratios import solved_for
-from symdiscrim.notation import read_context, read_term
+from symdiscrim.language import read_context, read_term
 from symdiscrim.terms import build
 from tests.exact.points import point, rational, truth_of, values
 from tests.soundness.corpus import case
@@ -40,9 +40,9 @@ MATRICES = ["let A: matrix(2, 2)", "let x, y: vector(2)"]
         (r"a \approx 3.54", "3545/1000", 0, "TRUE"),
         (r"a \approx 3.54", "35451/10000", 0, "FALSE"),
         (r"a \approx 9.5\%", "2/21", 0, "TRUE"),
-        (r"a \propto b", 0, 0, "UNDEFINED"),
-        (r"a \propto b", 0, 1, "FALSE"),
-        (r"a \propto b", -2, 1, "TRUE"),
+        (r"(a, 0) \propto (b, 0)", 0, 0, "UNDEFINED"),
+        (r"(a, 0) \propto (b, 0)", 0, 1, "FALSE"),
+        (r"(a, 0) \propto (b, 0)", -2, 1, "TRUE"),
         (r"a \propto_a b", -2, 1, "UNKNOWN"),
         (r"\frac{\partial}{\partial a} \lvert a \rvert = 1", 0, 0, "UNDEFINED"),
         (r"\frac{\partial}{\partial a} \log(a) = 1", -1, 0, "UNDEFINED"),

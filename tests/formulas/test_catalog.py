@@ -8,7 +8,7 @@ import sympy
 import symdiscrim as sd
 from symdiscrim.formulas import Basis, catalog, context_for, obligation, standard_context
 from symdiscrim.formulas.notation import formula, g, h, scalar, total
-from symdiscrim.notation import context_lines, read_context, read_term, to_latex
+from symdiscrim.language import context_lines, read_context, read_term, to_latex
 from symdiscrim.terms import Kind, unfold
 from symdiscrim.verdicts import decide
 

@@ -23,9 +23,9 @@ WORDS = r"""
 
 
 def try_text(text, suffix, judge):
-    from symdiscrim.documents import Report
-    from symdiscrim.documents.judging import BUG, Judge
-    from symdiscrim.documents.names.page import Page
+    from symdiscrim.documents.judging.judge import BUG, Judge
+    from symdiscrim.documents.page.lines import relations_of
+    from symdiscrim.documents.page.page import Page
     from symdiscrim.documents.reading.files import Unreadable
     from symdiscrim.documents.reading.reader import read_document
 
@@ -34,17 +34,16 @@ def try_text(text, suffix, judge):
     except Unreadable as error:
         assert str(error)
         return
-    page = Page(document)
-    page.prepare()
-    for line in page.lines:
-        for link in range(len(line.chain.signs)):
-            place = page.place(line, link)
-            assert 1 <= place.column <= len(place.text) + 1
-    if judge:
-        report = Report()
-        for part in document.parts():
-            Judge(part, report, timeout=1).run()
-        assert not [item.verdict for item in report.results if BUG in item.verdict.message]
+    for part in document.parts():
+        page = Page(part)
+        for line in page.lines:
+            for relation in relations_of(line):
+                place = page.place(relation)
+                assert 1 <= place.column <= len(place.text) + 1
+        if judge:
+            report = Judge(part, timeout=1).run()
+            messages = [item.verdict.message for item in report.results] + [item.message for item in report.warnings]
+            assert not [message for message in messages if BUG in message]
 
 
 def _seeds():

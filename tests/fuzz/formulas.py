@@ -16,7 +16,7 @@ from tests.verdicts.claims import LABELLED
 
 def try_text(text):
     """The last line is the claim, and those before it are its context."""
-    from symdiscrim.notation import NotationError, names_in, outline, read_context, readings, to_latex
+    from symdiscrim.language import NotationError, names_in, outline, read_context, readings, to_latex
     from symdiscrim.terms import symbols
 
     *lines, claim = text.split("\n")
@@ -41,7 +41,7 @@ def main():
     import atheris
 
     with atheris.instrument_imports(include=["symdiscrim"]):
-        from symdiscrim.notation import spellings
+        from symdiscrim.language import spellings
 
     tables = [table for table in vars(spellings).values() if isinstance(table, dict | set | frozenset)]
     words = {word for table in tables for word in table if isinstance(word, str) and not word.startswith("__")}

@@ -4,7 +4,7 @@ import json
 from functools import cache
 
 from symdiscrim.budget import Budget
-from symdiscrim.notation import read, read_context
+from symdiscrim.language import read, read_context
 from symdiscrim.prove import search, trimmed
 
 EXAMPLES = {

@@ -6,7 +6,7 @@ from symdiscrim.budget import Budget
 from symdiscrim.kernel import Rejected, replay
 from symdiscrim.kernel.certificate import Reader, Writer
 from symdiscrim.kernel.statements import private
-from symdiscrim.notation import read_claim, read_context, read_term
+from symdiscrim.language import read_claim, read_context, read_term
 from symdiscrim.prove import search
 from symdiscrim.terms import ONE, Declaration, Kind, Op, Range, Term, build
 

@@ -6,7 +6,7 @@ from symdiscrim.budget import Budget
 from symdiscrim.kernel import Rejected
 from symdiscrim.kernel.problem import Problem
 from symdiscrim.kernel.replay import Branch
-from symdiscrim.notation import read_claim, read_context, read_term
+from symdiscrim.language import read_claim, read_context, read_term
 from symdiscrim.terms import ONE, build
 
 LINES = [

@@ -6,7 +6,7 @@ from flint import fmpq
 from symdiscrim.budget import Budget, OutOfTime
 from symdiscrim.kernel import replay, verify
 from symdiscrim.kernel.problem import Problem
-from symdiscrim.notation import read_claim, read_term
+from symdiscrim.language import read_claim, read_term
 from symdiscrim.prove import library, matching, search, semidefinite, trimmed
 from symdiscrim.prove.prover import Prover
 from symdiscrim.terms import build

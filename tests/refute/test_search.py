@@ -6,7 +6,7 @@ import pytest
 
 from symdiscrim.budget import Budget, OutOfTime
 from symdiscrim.exact import satisfies
-from symdiscrim.notation import read_claim, read_context, read_term
+from symdiscrim.language import read_claim, read_context, read_term
 from symdiscrim.refute import Refuter, Screen, draw_point
 from tests.soundness.corpus import case
 
@@ -104,7 +104,7 @@ def test_the_search_is_reproducible_and_imports_no_numerical_library():
     script = """
 import sys
 from symdiscrim.budget import Budget
-from symdiscrim.notation import read_claim, read_context
+from symdiscrim.language import read_claim, read_context
 from symdiscrim.refute import Refuter
 context = read_context(sys.argv[2:])
 found = Refuter(read_claim(sys.argv[1], context), context, Budget()).full()

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from symdiscrim.notation import NotationError, read, read_context
+from symdiscrim.language import NotationError, read, read_context
 from symdiscrim.terms import Context, Term
 
 FOLDER = Path(__file__).parents[1] / "data" / "claims"

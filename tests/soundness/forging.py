@@ -25,7 +25,7 @@ from symdiscrim.kernel import AXIOMS, Rejected, verify
 from symdiscrim.kernel.problem import Problem
 from symdiscrim.kernel.replay import Branch
 from symdiscrim.kernel.statements import against_zero, private
-from symdiscrim.notation import read_claim, read_context, to_latex
+from symdiscrim.language import read_claim, read_context, to_latex
 from symdiscrim.prove import search
 from symdiscrim.refute import draw_point, moods
 from symdiscrim.terms import ONE, SCALAR, Op, build, substitute, with_args

@@ -14,7 +14,7 @@ from random import Random
 
 from symdiscrim.budget import Budget, OutOfBudget
 from symdiscrim.kernel import Rejected, verify
-from symdiscrim.notation import NotationError, context_lines, to_latex
+from symdiscrim.language import NotationError, context_lines, to_latex
 from symdiscrim.prove import outright, search
 from symdiscrim.refute import Refuter
 from tests.soundness.corpus import labelled

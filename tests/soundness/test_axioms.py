@@ -12,7 +12,7 @@ from symdiscrim.exact import Evaluator, Undefined
 from symdiscrim.exact.statements import holds
 from symdiscrim.kernel import AXIOMS, Rejected
 from symdiscrim.kernel.axioms import Axiom
-from symdiscrim.notation import read_context, read_term
+from symdiscrim.language import read_context, read_term
 from symdiscrim.refute import draw_point, moods
 from symdiscrim.terms import ONE, Range, ShapeError, build
 

@@ -60,7 +60,7 @@ def test_a_sum_with_an_exclusion_may_run_over_one_index_or_both(claim):
     assert sd.check(claim, ["let x_i: positive for i in 1..n"]).status == "proved"
 
 
-@pytest.mark.parametrize("claim", [r"\log(a)^2 = 2 \log(a)", "1 / a b = 1 / (a b)"])
+@pytest.mark.parametrize("claim", [r"\log(a)^2 = 2 \log(a)", "1 / a (b + 1) = 1 / a"])
 def test_a_reading_that_the_language_fixes_is_the_only_one(claim):
     assert sd.check(claim, ["let a, b: positive"]).status == "refuted"
 

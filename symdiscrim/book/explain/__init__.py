@@ -8,7 +8,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import Any
 
-from ...notation import Style, to_latex
+from ...language import Style, to_latex
 from ...report import escape
 from ...terms import Context, Term
 from ...verdicts import Verdict

@@ -8,7 +8,7 @@ from itertools import product
 from typing import Any
 
 from ...budget import Budget, OutOfBudget
-from ...notation import Style, to_latex
+from ...language import Style, to_latex
 from ...terms import ONE, Context, Op, Term, build, substitute, symbols, unfold, with_args
 from ...verdicts.deciding import Decision
 from ..reading import Link

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from .files import Unreadable
-from .masking import CLOSE, OPEN
+from .masking import CLOSE, DISPLAY, HEADING, OPEN
 from .source import Located
 
 MAX_FORMULA = 20_000
@@ -20,13 +20,17 @@ _ENVIRONMENTS = (
 _OPENER = re.compile(
     rf"(?P<directive>{OPEN}[^{OPEN}{CLOSE}]*{CLOSE})"
     rf"|\\begin\s*\{{(?P<environment>(?:{_ENVIRONMENTS})\*?)\}}"
-    r"|(?P<heading>\\(?:chapter|(?:sub)*section|frametitle)\b|\\begin\{(?:frame|example|exercise)\}|^ {0,3}#{1,6} )"
-    r"|(?P<delimiter>\$\$?|\\\[|\\\(|\\\\\(|\\\\\[(?![-\d.]+ ?[a-z]{2}\]))|\\.",
+    rf"|(?P<heading>{HEADING}|\\(?:chapter|(?:sub)*section|paragraph)\b"
+    r"|\\begin\{(?:frame|example|exercise)\}|^ {0,3}#{1,6} )"
+    r"|\\(?P<edge>begin|end)\{(?:theorem|thm|lemma|lem|proposition|prop|corollary|cor|satz|theoreme)\*?\}"
+    rf"|(?P<delimiter>{DISPLAY}|\$\$?|\\\[|\\\(|\\\\\(|\\\\\[(?![-\d.]+ ?[a-z]{2}\]))|\\.",
     re.M,
 )
 _CLOSERS = {"\\[": "\\]", "\\(": "\\)", "\\\\[": "\\\\]", "\\\\(": "\\\\)"}
 _DIRECTIVE = re.compile(f"{OPEN}[^{OPEN}{CLOSE}]*{CLOSE}")
 _BREAK = re.compile(r"\n[ \t]*\n|\f")
+_PARAGRAPH = re.compile(r"(?:\n[ \t]*\n|\f|\\item\b)\s*[^\sa-z]")
+_DOLLAR = re.compile(r"(?<!\\)\$(?![^{}]*\})")
 _TEXT = re.compile(r"\\(?:[a-z]*text[a-z]*|[mh]box|tag\*?)\s*\{(?:[^{}]|\{[^{}]*\})*\}")
 _SENTENCE = re.compile(r"(?<![\\\w])[A-Za-z]{2,},? +[a-z]{2,},? +[a-z]{2,}\b")
 _ESCAPES = {"\\_": "_", "\\*": "*", "&lt;": "<", "&gt;": ">", "&amp;": "&", "\\\\{": "\\{", "\\\\}": "\\}"}
@@ -47,6 +51,8 @@ class Formula:
     before: str
     after: str
     section: int
+    in_theorem: bool
+    opens_paragraph: bool
 
 
 @dataclass(frozen=True)
@@ -63,6 +69,7 @@ class _Span:
     content: Located
     environment: str
     section: int
+    in_theorem: bool
 
 
 def extract(document: Located, markdown: bool) -> list[ContextLine | Formula | Unclosed]:
@@ -82,14 +89,15 @@ def extract(document: Located, markdown: bool) -> list[ContextLine | Formula | U
         content = item.content.sub(_DIRECTIVE, " ")
         content = content.sub(_MARKDOWN_ESCAPE, _unescaped) if markdown else content
         before, after = prose[count][-_PROSE_KEPT:], prose[count + 1][:_PROSE_KEPT]
-        items.append(Formula(content, item.environment, before, after, item.section))
+        opens = bool(_PARAGRAPH.search(prose[count]))
+        items.append(Formula(content, item.environment, before, after, item.section, item.in_theorem, opens))
         count += 1
     return items
 
 
 def context_lines(content: Located) -> list[ContextLine]:
     lines = (content[match.start() : match.end()].strip() for match in re.finditer(r"[^\n]+", content.text))
-    return [ContextLine(line) for line in lines if line]
+    return [ContextLine(line.sub(_DOLLAR, " ").strip()) for line in lines if line]
 
 
 def _unescaped(match: re.Match[str]) -> str:
@@ -98,6 +106,7 @@ def _unescaped(match: re.Match[str]) -> str:
 
 def _scan(document: Located, markdown: bool) -> Iterator[ContextLine | _Span | Unclosed]:
     text, position, section, unclosed = document.text, 0, 0, 0
+    in_theorem = False
     while match := _OPENER.search(text, position):
         position = match.end()
         name, delimiter = match["environment"], match["delimiter"]
@@ -105,13 +114,15 @@ def _scan(document: Located, markdown: bool) -> Iterator[ContextLine | _Span | U
             yield from context_lines(document[match.start() + 1 : position - 1])
         elif match["heading"]:
             section += 1
+        elif match["edge"]:
+            in_theorem = match["edge"] == "begin"
         elif name or (delimiter and (markdown or not delimiter.startswith("\\\\"))):
             inline = delimiter in ("$", "\\(", "\\\\(")
             closer = rf"\end{{{name}}}" if name else _CLOSERS.get(delimiter, delimiter)
             end = _inline_end(text, position, closer, markdown) if inline else _display_end(text, position, closer)
             if end is not None:
                 environment = "inline" if inline else (name or "display").rstrip("*")
-                yield _Span(match.start(), end + len(closer), document[position:end], environment, section)
+                yield _Span(match.start(), end + len(closer), document[position:end], environment, section, in_theorem)
                 position = end + len(closer)
             elif name or delimiter == "$$" or not (markdown or delimiter == "$") or _runs_on(text, position):
                 unclosed += 1

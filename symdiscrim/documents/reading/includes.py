@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..results import FileError
-from .files import DOCUMENTS, Missing, Unreadable, find_named, load, read_text
+from .files import DOCUMENTS, UTF_8, Missing, Unreadable, find_named, load, read_text
 from .source import Located, SourceMap
 
 MAX_INPUT_DEPTH = 15
@@ -48,6 +48,7 @@ class Includes:
     main: Path
     allowed: list[Path]
     sources: SourceMap
+    encoding: str = UTF_8
     chains: list[tuple[Path, ...]] = field(default_factory=list)
     errors: list[FileError] = field(default_factory=list)
 
@@ -74,7 +75,7 @@ class Includes:
                 raise Unreadable(f"inputs are limited to {MAX_INPUTS} files, {MAX_INPUT_DEPTH} levels deep")
             self.chains.append(tuple(file.resolve() for file in (*origin.files, path)))
             folders = (path.parent, *origin.folders) if request.nearby else origin.folders
-            return load(read_text(path), str(path), self.sources), Origin((*origin.files, path), folders)
+            return load(read_text(path, self.encoding), str(path), self.sources), Origin((*origin.files, path), folders)
         except Unreadable as error:
             expected = request.optional or request.name.removesuffix(".tex") in _INSTALLED
             if not (expected and isinstance(error, Missing)) and len(self.errors) < MAX_INPUTS:
@@ -92,7 +93,7 @@ class Includes:
         return wanted | {chain[-1] for chain in self.chains if wanted.intersection(chain)}
 
 
-def possible_main_files(path: Path, text: str) -> Iterator[tuple[Path, str]]:
+def possible_main_files(path: Path, text: str, encoding: str) -> Iterator[tuple[Path, str]]:
     """The files that might include this one, with their text: any that it names as its root, and then those in its
     folder and in each folder above it, as far as the working folder."""
     if _WHOLE.search(text):
@@ -109,7 +110,7 @@ def possible_main_files(path: Path, text: str) -> Iterator[tuple[Path, str]]:
     for other in candidates:
         try:
             found = find_named(str(other), [Path()], [Path(), path.parent])
-            if found.suffix.lower() != ".ipynb" and _MAY_INCLUDE.search(source := read_text(found)):
+            if found.suffix.lower() != ".ipynb" and _MAY_INCLUDE.search(source := read_text(found, encoding)):
                 yield found, source
         except Unreadable:
             continue  # it was not asked for, so it is no error of this run

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from .extract import MAX_UNCLOSED
 from .files import Unreadable
@@ -21,10 +21,13 @@ _COMMAND = re.compile(rf"\\(?:[A-Za-z@]+|.)|{INCLUDE}([^{INCLUDE}\n]+){INCLUDE}?
 _TOKEN = re.compile(r"\\(?:[A-Za-z@]+|.)|.", re.S)
 _SPACE = re.compile(r"\s*")
 _OPTION = re.compile(r"\s*\[([^\]]{0,500})\]")
+_IN_MATH_MODE = re.compile(r"\\ifmmode\b((?:(?!\\if).)*?)\\else\b(?:(?!\\if).)*?\\fi\b", re.S)
 _STAR = re.compile(r"\*?")
 _NEW_COMMAND = {"newcommand", "renewcommand", "providecommand", "DeclareRobustCommand"}
 _DOCUMENT_COMMAND = {f"{verb}DocumentCommand" for verb in ("New", "Renew", "Declare", "Provide")}
 _BARE_NAME = re.compile(r' *("[^"\n]*"|(?<= )[\w./-]+|\\[A-Za-z@]+[\w./-]*)')
+_CONDITIONALS = {"ifthenelse", "@ifnextchar", "@ifstar", "ifstrempty", "ifblank"}
+_SAME_TEXT = re.compile(r"\s*\{\s*\\(?:equal\s*\{([^{}]*)\}|isempty)\s*\{([^{}]*)\}\s*\}")
 _TEX = (".tex", "")
 _PACKAGES = {"usepackage": ".sty", "RequirePackage": ".sty", "documentclass": ".cls"}
 _IMPORTS = {"import", "subimport", "inputfrom", "subinputfrom", "includefrom", "subincludefrom"}
@@ -67,6 +70,7 @@ class Expander:
     includes: Includes
     macros: dict[str, Macro] = field(default_factory=dict)
     runaway: set[str] = field(default_factory=set)
+    uses: dict[int, int] = field(default_factory=dict)  # where each outermost use of a macro starts, and ends
     nesting: int = 0  # above 0, it is expanding the name of a file
     _stack: list[_Frame] = field(default_factory=list)
     _grown: int = 0
@@ -88,7 +92,7 @@ class Expander:
             name, offset = command.text[1:], command.offsets[0]
             if match[1]:
                 self._open([Request(file, ("",), offset, nearby=True) for file in _named_files(match[1])], frame)
-            elif self._learn(name):
+            elif self._learn(name) or (name in _CONDITIONALS and frame.depth and self._branch(name, frame)):
                 continue
             elif name in _INPUTS and name not in self.macros:
                 self._input(name, frame, offset)
@@ -102,6 +106,9 @@ class Expander:
             else:
                 use = use if frame.depth else (command, len(output), self._grown)
                 self._call(self.macros[name], frame, offset)
+                if not frame.depth:
+                    typed = frame.content.text[match.start() : frame.position].rstrip()
+                    self.uses[offset] = offset + len(typed)
             depth = self._stack[-1].depth if self._stack else 0
             if depth and (depth > MAX_DEPTH or self._grown > min(use[2] + MAX_USE, MAX_TOTAL)):
                 self.runaway.add(use[0].text)
@@ -127,6 +134,28 @@ class Expander:
             parts.append(part)
         self._grown += _STEP_COST
         self._stack.append(_Frame(_joined(parts), frame.origin, frame.depth + 1))
+
+    def _branch(self, command: str, frame: _Frame) -> bool:
+        """Take one branch of a conditional in a macro. False if its test is not understood: it then stays opaque."""
+        wanted, holds = "", False
+        if command == "ifthenelse":
+            test = self._take(_SAME_TEXT)
+            if test is None:
+                return False
+            holds = (test[1] or "") == test[2]
+        elif command in ("ifstrempty", "ifblank"):
+            holds = not self._argument().text.strip()
+        else:
+            wanted = "*" if command == "@ifstar" else self._argument().text
+        then, otherwise = self._argument(), self._argument()
+        if wanted:
+            following = self._reading()
+            holds = following.content.text[following.position :][:80].lstrip().startswith(wanted)
+            if holds and command == "@ifstar":
+                self._take(re.compile(r"\s*\*"))
+        self._grown += _STEP_COST
+        self._stack.append(_Frame(then if holds else otherwise, frame.origin, frame.depth))
+        return True
 
     def _reading(self) -> _Frame:
         """The frame that holds the next character other than a space."""
@@ -201,7 +230,7 @@ class Expander:
             name, macro = f"end {name}", Macro(self._argument().text)
         else:
             return False
-        self.macros[name] = macro
+        self.macros[name] = replace(macro, body=_IN_MATH_MODE.sub(r"\1", macro.body))
         self.runaway.discard("\\" + name)
         return True
 
@@ -219,7 +248,7 @@ class Expander:
         typed = Located.at(bare[1], 0) if bare else self._argument()
         if frame.depth + self.nesting > MAX_DEPTH:
             return typed.text
-        inner = Expander(self.includes, self.macros, self.runaway, self.nesting + frame.depth + 1)
+        inner = Expander(self.includes, self.macros, self.runaway, nesting=self.nesting + frame.depth + 1)
         name = inner.expand(typed, frame.origin).text.replace(r"\jobname", self.includes.main.stem)
         return re.sub(r'["{}]|\\(?:string|detokenize|relax) *', "", name).strip()
 

@@ -8,7 +8,10 @@ from __future__ import annotations
 
 import re
 
+from ...language.lexer import COMPUTED
+
 OPEN, CLOSE, INCLUDE = "\x02", "\x03", "\x04"
+DISPLAY, HEADING = "\x06", "\x07"  # for formats whose displays and headings have no delimiter to keep
 
 _KINDS = r"(?:real|positive|count|vector|matrix|symmetric|psd|spd|invertible|orthogonal|diagonal|random)"
 _NOT_PROSE = re.compile(
@@ -16,16 +19,16 @@ _NOT_PROSE = re.compile(
 )
 _WORD = re.compile(r"(?<![A-Za-z])(?!(?:log|exp|det|cov|var|for)\b)[A-Za-z][a-z]{2,}\b|\b(?:is|to|of|we|me|us|it)\b")
 _RELATION = re.compile(r"[=<>≤≥≠]|\\(?:[lgn]eq?|succ|prec|propto)")
-_FIXED_LINE = re.compile(r"reset|skip|by\s+[\w.-]+|use\s+discriminant|data\s+\S.*\sgroup\s+\S.*")
+_FIXED_LINE = re.compile(r"reset|skip|claim|define|by\s+[\w.-]+|use\s+discriminant|data\s+\S.*\sgroup\s+\S.*")
 
 
 def is_context_line(line: str) -> bool:
     """Whether a comment is meant for us. "let me check this" and "assume normality" are not."""
     keyword, _, rest = " ".join(line.split()).partition(" ")
-    if keyword not in ("let", "define", "assume", "given"):
+    if keyword not in ("let", "define", "assume", "given") or not rest:
         return bool(_FIXED_LINE.fullmatch(line.strip()))
     bare = _NOT_PROSE.sub(" ", rest)
-    if "$" in bare:
+    if "$" in bare and not re.fullmatch(r"\$[^$]*\$[^$A-Za-z]*" if keyword != "let" else r"\$[^$]*\$ ?:.*", bare):
         return False
     if keyword == "let":
         names, colon, _ = bare.partition(":")
@@ -35,7 +38,7 @@ def is_context_line(line: str) -> bool:
     return bool(_RELATION.search(rest)) and not _WORD.search(bare)
 
 
-def _blank(text: str) -> str:
+def blank(text: str) -> str:
     return re.sub(r"[^\n]", " ", text)
 
 
@@ -48,30 +51,35 @@ _CHILD = re.compile(
 _NOT_RUN = re.compile(r"\beval\s*(?:=\s*F(?:ALSE)?|:\s*false)\b")
 
 
-def _only_name(text: str, start: int, end: int) -> str:
+def only_name(text: str, start: int, end: int) -> str:
     """Blanks, but for the name of an included file after its mark. Another mark ends it, if the line goes on."""
     closer = "" if text[end : end + 1] in ("", "\n") else INCLUDE
-    return _blank(text[: start - 1]) + INCLUDE + text[start:end] + closer + _blank(text[end + len(closer) :])
+    return blank(text[: start - 1]) + INCLUDE + text[start:end] + closer + blank(text[end + len(closer) :])
+
+
+def computed(text: str) -> str:
+    """Inline code leaves a mark, so that a formula round it is not read as if nothing stood there."""
+    return _chunk(text) if "knit_child" in text else COMPUTED + blank(text[1:])
 
 
 def _chunk(text: str) -> str:
     """A chunk of code is blanked, but for the child document that it names."""
     head, _, body = text.partition("\n")
-    options = "\n".join(line if "#|" in line or "knit_child" in line else _blank(line) for line in body.split("\n"))
+    options = "\n".join(line if "#|" in line or "knit_child" in line else blank(line) for line in body.split("\n"))
     child = _CHILD.search(f"{head}\n{options}")
     if child is None or _NOT_RUN.search(f"{head}\n{options}"):
-        return _blank(text)
-    return _only_name(text, *child.span(child.lastgroup or 0))
+        return blank(text)
+    return only_name(text, *child.span(child.lastgroup or 0))
 
 
-def _comment(text: str, opener: int, closer: int = 0) -> str:
+def comment(text: str, opener: int, closer: int = 0) -> str:
     """A comment whose delimiters have these lengths, with nothing left but its context lines."""
     lines = text[opener : len(text) - closer].split("\n")
     kept = list(
-        " " * opener + "\n".join(line if is_context_line(line) else _blank(line) for line in lines) + " " * closer
+        " " * opener + "\n".join(line if is_context_line(line) else blank(line) for line in lines) + " " * closer
     )
     if not "".join(kept).strip():
-        return _blank(text).replace("\n", " ")
+        return blank(text).replace("\n", " ")
     kept[0] = OPEN
     kept[-1] = CLOSE
     return "".join(kept)
@@ -79,7 +87,7 @@ def _comment(text: str, opener: int, closer: int = 0) -> str:
 
 def _line_comment(match: re.Match[str]) -> str:
     """A comment with its line end. A line of comment is no paragraph break."""
-    return _comment(match[0], len(match[0]) - len(match[0].lstrip("% \t")), 1)
+    return comment(match[0], len(match[0]) - len(match[0].lstrip("% \t")), 1)
 
 
 _VERBATIM = r"[Vv]erbatim\*?|lstlisting|minted|comment|alltt|tikzpicture|algorithmic|S(?:input|output|chunk)|knitrout"
@@ -104,9 +112,11 @@ def mask_latex(text: str) -> str:
     def replace(match: re.Match[str]) -> str:
         if match["escape"]:
             return match[0]
-        if match["chunk"] or match[0].startswith(r"\Sexpr"):
+        if match["chunk"]:
             return _chunk(match[0])
-        return _line_comment(match) if match["comment"] else _blank(match[0])
+        if match[0].startswith((r"\Sexpr", r"\texttt", r"\verb", r"\lstinline")):
+            return computed(match[0])
+        return _line_comment(match) if match["comment"] else blank(match[0])
 
     return _without_false_branches(_LATEX_NOISE.sub(replace, text))
 
@@ -121,9 +131,9 @@ def _without_false_branches(text: str) -> str:
         elif depth and word and word not in ("iff", "ifthenelse"):
             depth += 1 if word.startswith("if") else -1 if word == "fi" or depth == 1 else 0
             if depth == 0:
-                parts.append(_blank(text[done : match.end()]))
+                parts.append(blank(text[done : match.end()]))
                 done = match.end()
-    return "".join([*parts, _blank(text[done:]) if depth else text[done:]])
+    return "".join([*parts, blank(text[done:]) if depth else text[done:]])
 
 
 _CODE_DIRECTIVES = r"code|code-block|code-cell|sourcecode|literalinclude|raw|mermaid|eval-rst"
@@ -155,19 +165,19 @@ def mask_markdown(text: str) -> str:
 
     def replace(match: re.Match[str]) -> str:
         if match["comment"]:
-            return _comment(match[0], 4, 3) if match[0].endswith("-->") and len(match[0]) > 6 else _blank(match[0])
+            return comment(match[0], 4, 3) if match[0].endswith("-->") and len(match[0]) > 6 else blank(match[0])
         if match["percent"]:
             return _line_comment(match)
         if match["file"]:
-            return _only_name(match[0], match.start("file") - match.start(), match.end("file") - match.start())
+            return only_name(match[0], match.start("file") - match.start(), match.end("file") - match.start())
         if match["ticks"]:
-            return _chunk(match[0]) if match[0].startswith("`r ") else _blank(match[0])
+            return computed(match[0])
         if match["fence"]:
-            return "\\[" + _blank(match["fence"][2:]) + match["math"] + "\\] "
+            return "\\[" + blank(match["fence"][2:]) + match["math"] + "\\] "
         if match["role"]:
             start = match.start("role") - match.start()
             return f"{'$':>{start}}{match['role']}$".ljust(len(match[0]))
-        return match[0] if match["escape"] else _blank(match[0])
+        return match[0] if match["escape"] else blank(match[0])
 
     return _MARKDOWN_NOISE.sub(replace, "\n".join(_without_code_blocks(text.split("\n"))))
 
@@ -178,9 +188,11 @@ def _without_code_blocks(lines: list[str], depth: int = 0) -> list[str]:
         return lines
     from markdown_it import MarkdownIt
 
-    in_display = [False]
+    in_display, dollars, depth_in_math = [False], False, 0
     for line in lines:
-        in_display.append(in_display[-1] ^ (line.count("$$") % 2 == 1))
+        dollars ^= line.count("$$") % 2 == 1
+        depth_in_math = max(depth_in_math + line.count("\\begin{") - line.count("\\end{"), 0) if line.strip() else 0
+        in_display.append(dollars or depth_in_math > 0)
     for token in MarkdownIt("commonmark", {"html": False}).disable("inline").parse(text):
         first, last = token.map or (0, 0)
         if token.type == "blockquote_open" and not in_display[first]:
@@ -188,7 +200,7 @@ def _without_code_blocks(lines: list[str], depth: int = 0) -> list[str]:
         elif token.type == "fence":
             lines[first:last] = _fence(lines[first:last], token.info.strip(), token.markup, depth)
         elif token.type == "code_block" and not in_display[first] and not _is_indented_prose(token.content):
-            lines[first:last] = map(_blank, lines[first:last])
+            lines[first:last] = map(blank, lines[first:last])
     return lines
 
 
@@ -199,15 +211,15 @@ def _is_indented_prose(block: str) -> bool:
 
 def _fence(lines: list[str], info: str, markup: str, depth: int) -> list[str]:
     if len(lines) < 2 or markup not in lines[-1] or depth > _MAX_FENCE_DEPTH:
-        return [_blank(line) for line in lines]
+        return [blank(line) for line in lines]
     text = "\n".join(lines)
     if included := re.search(r"\{include\}\s+(.*\S)", lines[0]):
         is_code = re.search(r"^\s*:(?:literal|code):", text, re.M)
-        return (_blank(text) if is_code else _only_name(text, *included.span(1))).split("\n")
+        return (blank(text) if is_code else only_name(text, *included.span(1))).split("\n")
     if re.match(r"\{r\b", info):
         return _chunk(text).split("\n")
-    body = [_blank(line) if re.match(r"\s*:[\w-]+:", line) else line for line in lines[1:-1]]
+    body = [blank(line) if re.match(r"\s*:[\w-]+:", line) else line for line in lines[1:-1]]
     if _MATH_FENCE.match(info):
         return ["\\[".ljust(len(lines[0])), *body, "\\]".ljust(len(lines[-1]))]
-    body = _without_code_blocks(body, depth + 1) if _PROSE_FENCE.match(info) else [_blank(line) for line in body]
-    return [_blank(lines[0]), *body, _blank(lines[-1])]
+    body = _without_code_blocks(body, depth + 1) if _PROSE_FENCE.match(info) else [blank(line) for line in body]
+    return [blank(lines[0]), *body, blank(lines[-1])]

@@ -1,4 +1,4 @@
-"""Reads a file into its context lines and chains, in order."""
+"""Reads a file into its context lines and formulas, in order."""
 
 from __future__ import annotations
 
@@ -8,9 +8,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..results import Notice, Place
-from .chains import Chain, split
 from .extract import MAX_FORMULA, ContextLine, Formula, Unclosed, context_lines, extract
-from .files import is_latex, load
+from .files import UTF_8, is_latex, load
 from .includes import Includes, Origin
 from .macros import Expander, Macro
 from .source import Located, SourceMap
@@ -19,28 +18,16 @@ _FRONT_MATTER = re.compile(r"---\n.*?\n---", re.S)
 _MYST_MACRO = re.compile(r"""^\s+['"]\\+([A-Za-z]+)['"]\s*:\s*(['"])(.*)\2\s*$""", re.M)
 
 
-@dataclass(frozen=True)
-class Passage:
-    """A formula, split into chains."""
-
-    formula: Formula
-    chains: list[Chain]
-    stray_brace: Located | None
-
-    @property
-    def is_display(self) -> bool:
-        return self.formula.environment != "inline"
-
-
 @dataclass
 class Document:
     path: Path
     includes: Includes
     sources: SourceMap
     only: set[Path] | None = None  # the files to report on, if not all
-    items: list[ContextLine | Passage] = field(default_factory=list)
+    items: list[ContextLine | Formula] = field(default_factory=list)
     notices: list[Notice] = field(default_factory=list)
     runaway: set[str] = field(default_factory=set)  # macros that do not stop expanding
+    macro_uses: dict[int, int] = field(default_factory=dict)  # where each starts, and where it ends
     unknown: set[str] = field(default_factory=set)  # undefined macros that have been reported
 
     def parts(self) -> list[Document]:
@@ -56,6 +43,17 @@ class Document:
     def covers(self, file: str) -> bool:
         return self.only is None or Path(file).resolve() in self.only
 
+    def abbreviations(self, content: Located) -> dict[str, str]:
+        """What each macro in some text has expanded to, with the way in which it was typed."""
+        found = {}
+        for start in dict.fromkeys(offset for offset in content.offsets if offset in self.macro_uses):
+            end = self.macro_uses[start]
+            inside = [at for at, offset in enumerate(content.offsets) if start <= offset < end]
+            typed = self.sources.typed(start, end)
+            if len(typed) == end - start:
+                found[" ".join(content.text[inside[0] : inside[-1] + 1].split())] = typed
+        return found
+
     def place(self, *parts: Located) -> Place:
         """Where the first part starts, as wide as the parts run on that line."""
         offsets = [offset for part in parts for offset in part.offsets]
@@ -70,11 +68,13 @@ def read_document(
     macros: Sequence[tuple[Path, str]] = (),
     allow: Sequence[Path] = (),
     inputs: bool = True,
+    encoding: str = UTF_8,
 ) -> Document:
     """`contexts` and `macros` are files with their text. Without `inputs`, no file is opened. Raises `Unreadable`."""
     sources = SourceMap()
-    document = Document(path, Includes(path, [Path(), path.parent, *allow] if inputs else [], sources), sources)
-    expander = Expander(document.includes, _front_matter_macros(text), document.runaway)
+    includes = Includes(path, [Path(), path.parent, *allow] if inputs else [], sources, encoding)
+    document = Document(path, includes, sources)
+    expander = Expander(document.includes, _front_matter_macros(text), document.runaway, document.macro_uses)
     for file, source in macros:
         expander.expand(load(source, str(file), sources), Origin((file,)))
     body = expander.expand(load(text, str(path), sources), Origin((path,)))
@@ -86,7 +86,7 @@ def read_document(
             message = f"{item.opener.text} is never closed, or not within {MAX_FORMULA:,} characters"
             document.notices.append(Notice(document.place(item.opener), "input", message))
         else:
-            document.items.append(Passage(item, *split(item.content)) if isinstance(item, Formula) else item)
+            document.items.append(item)
     return document
 
 

@@ -75,6 +75,11 @@ class SourceMap:
         self.size += len(text) + 1
         return Located(text, range(base, base + len(text)))
 
+    def typed(self, start: int, end: int) -> str:
+        """What was typed between two offsets of one line."""
+        place = self.place(start)
+        return place.text[place.column - 1 :][: end - start]
+
     def place(self, offset: int, reach: Iterable[int] = ()) -> Place:
         """The place of `offset`, as wide as those offsets of `reach` that follow it on its line."""
         source = self._sources[bisect_right(self._bases, offset) - 1]

@@ -1,1 +1,0 @@
-"""The outcome of a relation whose names are not all declared."""

@@ -1,0 +1,1 @@
+"""From the relations of a page to verdicts and findings."""

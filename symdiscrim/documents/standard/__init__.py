@@ -1,1 +1,0 @@
-"""Compares definitions and rules with the standard formulas. It gives warnings, and never a verdict."""
