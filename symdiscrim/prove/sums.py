@@ -14,7 +14,7 @@ from ..kernel.signs import NIL, POS, PSD
 from ..kernel.statements import against_zero
 from ..kernel.words import Form, Word, scalar
 from ..terms import ONE, Op, Term, build, substitute
-from . import completion, definitions, hypotheses, positivity, ranges, squares
+from . import completion, definitions, entries, hypotheses, positivity, ranges, squares
 from .forms import (
     atoms_of,
     base_letter,
@@ -89,6 +89,7 @@ def spans(prover: Prover, goal: Form) -> list[Span]:
     items += [base_letter(x) for item in items for x in algebra.closed.get(item, ())]
     found = [(item.args[1], item.args[2]) for item in items if item.op is Op.SUM]
     found += [(ONE, item.args[0].shape[0]) for item in items if _diagonal_trace(prover, item)]
+    found += [(ONE, length) for item in items if (length := entries.length(prover, item))]
     return list(dict.fromkeys(found))
 
 
@@ -113,6 +114,8 @@ def variation(prover: Prover, goal: Form, index: Term, length: bool) -> Form:
         elif _diagonal_trace(prover, atom) and span == (ONE, atom.args[0].shape[0]):
             unit = unit_vector(prover, span[1], index)
             change = algebra.times(algebra.transpose(unit), algebra.normal(atom.args[0]), unit).scalar
+        elif span == (ONE, entries.length(prover, atom)) and not any(map(is_sum, algebra.closed[atom])):
+            change = entries.term_at(prover, atom, index)
         elif atom in algebra.closed:
             change = algebra.total(
                 (ONE, ONE), [scalar(algebra.trace(part)) for part in in_word(algebra.closed[atom])]
@@ -191,6 +194,9 @@ def moves(prover: Prover, goal: Form, depth: int) -> Iterator[positivity.Move]:
     for atom in [atom for atom in prover.atoms if atom.op is Op.SUM and not atom.free_indices and free]:
         if found := opened(prover, atom, free):  # a sum that an equation has taken out of sight
             yield from _single_terms(prover, goal, prover.algebra.normal(found[1]), found[0], depth)
+    for atom in [atom for atom in prover.atoms if not atom.free_indices and free]:
+        if (length := entries.length(prover, atom)) and (index := prover.generic(ONE, length, free)):
+            yield from _single_terms(prover, goal, scalar(entries.term_at(prover, atom, index)), index, depth)
     if any(goal.terms) and all(_is_diagonal(prover, letter) for word in goal.terms for letter in word):
         yield positivity.Move(goal, partial(_by_entries, prover, goal, depth))
 
