@@ -19,6 +19,8 @@ _NOUNS = {
     Kind.COUNT: "positive integer",
     Kind.VECTOR: "vector",
     Kind.RANDOM: "random vector",
+    Kind.NORMAL: "normal random vector",
+    Kind.FUNCTION: "smooth function",
     Kind.MATRIX: "matrix",
     Kind.SYMMETRIC: "symmetric matrix",
     Kind.PSD: "positive semidefinite matrix",
@@ -56,7 +58,7 @@ def declarations(show: Printer) -> list[Span]:
     spans = ["Let ", *listed(clauses, ", and "), "."]
     if runs:
         spans += [" Here ", *listed(runs, ", and "), "."]
-    random = [item for item in declared if item.kind is Kind.RANDOM]
+    random = [item for item in declared if item.kind.is_random]
     if len(random) > 1 or any(item.ranges for item in random):
         exception = ", except as supposed below" if correlated(show.context) else ""
         spans.append(f" Distinct random vectors are uncorrelated{exception}.")
@@ -72,11 +74,11 @@ def _clause(show: Printer, items: list[Declaration], verb: str) -> list[Span]:
         noun = ("an " if noun[0] in "io" else "a ") + noun
     spans = [*listed([[Math(show(item.symbol))] for item in items]), f"{verb} {noun}"]
     rows, columns = map(show, first.symbol.shape)
-    if first.kind is Kind.RANDOM:
+    if first.kind.is_random:
         return [*spans, " with mean ", Math(show(first.moments[0])), " and covariance ", Math(show(first.moments[1]))]
     if first.kind is Kind.MATRIX:
         return [*spans, " of size ", Math(rf"{rows} \times {columns}")]
-    if first.kind in (Kind.REAL, Kind.POSITIVE, Kind.COUNT):
+    if first.kind in (Kind.REAL, Kind.POSITIVE, Kind.COUNT, Kind.FUNCTION):
         return spans
     return [*spans, " of length " if first.kind is Kind.VECTOR else " of order ", Math(rows)]
 

@@ -11,10 +11,10 @@ from typing import Any
 from flint import arb, fmpq
 
 from ..analysis import DataError, lda
+from ..arithmetic import as_matrix
 from ..balls import precision
 from ..budget import Budget
 from ..exact import Evaluator, Matrix, Member, Point, TooLarge, Undefined, Unknown, Value
-from ..exact.arithmetic import as_matrix
 from ..exact.statements import holds
 from ..language import NotationError, read_name, to_latex
 from ..terms import Context, Declaration, Kind, Op, Term, build, substitute, with_args

@@ -43,6 +43,9 @@ class _Reader(Converter):
         nodes = list(sympy.preorder_traversal(whole))
         sizes = [size for node in nodes if isinstance(node, sympy.MatrixExpr) for size in node.shape]
         places = [place for node in nodes if isinstance(node, Member | sympy.Indexed) for place in node.indices]
+        places += [node.colslice[1] for node in nodes if isinstance(node, sympy.matrices.expressions.MatrixSlice)]
+        deltas = [node for node in nodes if isinstance(node, sympy.KroneckerDelta) or (node.is_Pow and node.base == 0)]
+        places += [item for node in deltas for item in node.free_symbols if item.is_integer and not item.is_positive]
         limits = [node.args[:3] for node in nodes if isinstance(node, Over)]
         limits += [limit for node in nodes if isinstance(node, sympy.Sum | sympy.Product) for limit in node.limits]
         self._indices = {limit[0] for limit in limits}
@@ -84,7 +87,10 @@ class _Reader(Converter):
         if not _ONE_NAME.fullmatch(spelling):
             raise Unconvertible(f"{spelling!r} does not read as one name")
         name, is_scalar = read_name(spelling), isinstance(expr, sympy.Symbol)
-        if is_known(name, self.context):
+        declared = self.context.declarations.get(name.latex())
+        if declared and declared.kind is Kind.FUNCTION:
+            term = declared.symbol
+        elif is_known(name, self.context):
             term = read_term(name.latex(), self.context)
         else:
             term = build.symbol(name.latex(), shape)

@@ -7,10 +7,15 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 import sympy
+from sympy.core.symbol import Str
 
-from symdiscrim.formulas.conversion import Unconvertible
-from symdiscrim.formulas.nodes import MatrixMember, MatrixTotal
+from symdiscrim.formulas.conversion import SYMPY_CLASSES, Unconvertible
+from symdiscrim.formulas.nodes import MatrixApplied, MatrixMember, MatrixTotal, ScalarApplied
 from symdiscrim.language import read
+from symdiscrim.operators import OPS, Operator, operator_of
+from symdiscrim.operators.norm import NORM
+from symdiscrim.operators.normal_cdf import NORMAL_CDF
+from symdiscrim.operators.reciprocal_gamma import RECIPROCAL_GAMMA
 from symdiscrim.terms import ONE, Context, Kind, Op, Term, build
 
 from .from_sympy import as_context
@@ -23,9 +28,11 @@ _DIRECT: dict[Op, Callable[..., Any]] = {
     Op.ZEROS: sympy.ZeroMatrix,
     Op.ONES: lambda length: sympy.OneMatrix(length, 1),
     Op.UNIT: lambda length, position: sympy.Identity(length)[:, position - 1 : position],
-    Op.ABS: sympy.Abs,
-    Op.LOG: sympy.log,
-    Op.EXP: sympy.exp,
+}
+_FORMULAS: dict[Operator, Callable[[Any], Any]] = {
+    NORMAL_CDF: lambda t: (1 + sympy.erf(t / sympy.sqrt(2))) / 2,
+    RECIPROCAL_GAMMA: lambda t: 1 / sympy.gamma(t),
+    NORM: lambda a: sympy.sqrt(sympy.Trace(_times(sympy.Transpose(a), a))) if a.is_Matrix else sympy.Abs(a),
 }
 _RELATIONS = {Op.EQ: sympy.Eq, Op.NE: sympy.Ne, Op.LE: sympy.Le, Op.LT: sympy.Lt, Op.GE: sympy.Ge, Op.GT: sympy.Gt}
 _CONNECTIVES = {
@@ -35,7 +42,7 @@ _CONNECTIVES = {
     Op.IMPLIES: sympy.Implies,
     Op.IFF: sympy.Equivalent,
 }
-_OF_MATRIX = {Op.TRANSPOSE: sympy.Transpose, Op.TRACE: sympy.Trace, Op.DET: sympy.Determinant}
+_OF_MATRIX = {Op.TRANSPOSE: sympy.Transpose, Op.TRACE: sympy.Trace}
 
 
 def _name(spelling: str) -> str:
@@ -64,7 +71,26 @@ class _Writer:
             return (_RELATIONS | _CONNECTIVES)[term.op](*args, evaluate=False)
         if term.op in _OF_MATRIX:
             return args[0] if term.args[0].is_scalar else _OF_MATRIX[term.op](args[0])
+        if term.op in OPS:
+            return self._applied(term, args)
         return self._symbol(term, args) if term.op is Op.SYMBOL else self._compound(term, args)
+
+    def _applied(self, term: Term, args: list[Any]) -> Any:
+        """SymPy's own class, where it has one that takes these operands; and else a node that stays as it is."""
+        operator = operator_of(term)
+        if operator in _FORMULAS:
+            return _FORMULAS[operator](*args)
+        if kind := SYMPY_CLASSES.get(operator):
+            if issubclass(kind, sympy.Function) or all(arg.is_Matrix for arg in args):
+                return kind(*args)
+            if term.op is Op.DET:
+                return args[0]
+        name, operands = Str(operator.name), sympy.Tuple(*args)
+        return (
+            ScalarApplied(name, operands)
+            if term.is_scalar
+            else MatrixApplied(name, operands, *map(self.expr, term.shape))
+        )
 
     def _symbol(self, term: Term, args: list[Any]) -> Any:
         rows, columns, *indices = args
@@ -91,10 +117,8 @@ class _Writer:
                 return _times(1 / args[1], args[0])
             case Op.POWER:
                 return sympy.Pow(*args) if scalar else sympy.Inverse(args[0]) if args[1] == -1 else sympy.MatPow(*args)
-            case Op.NORM if term.args[0].is_scalar:
-                return sympy.Abs(args[0])
-            case Op.NORM:
-                return sympy.sqrt(sympy.Trace(_times(sympy.Transpose(args[0]), args[0])))
+            case Op.INTEGRAL if scalar and term.args[1].is_scalar:
+                return sympy.Integral(args[0], (args[1], -sympy.oo, sympy.oo))
             case Op.SUM | Op.PRODUCT if scalar:
                 return (sympy.Sum if term.op is Op.SUM else sympy.Product)(args[3], tuple(args[:3]))
             case Op.SUM:

@@ -1,6 +1,6 @@
 """Trusted: the value of a term at a point, in rationals or in balls that contain it. Only this package refutes."""
 
-from .arithmetic import Matrix, TooLarge, Undefined, Unknown, Value
+from ..arithmetic import Matrix, TooLarge, Undefined, Unknown, Value
 from .evaluation import Evaluator, Member, Outcome, Point
 from .statements import Truth, evaluate, refutes, satisfies, truth
 

@@ -11,9 +11,9 @@ from itertools import pairwise
 
 from flint import arb, fmpq, fmpq_mat, fmpq_poly
 
+from .. import arithmetic as ar
+from ..arithmetic import Undefined, Unknown, Value
 from ..terms import Kind, Op, Term, build, substitute
-from . import arithmetic as ar
-from .arithmetic import Undefined, Unknown, Value
 from .differentials import differential, moves_a_distribution
 from .evaluation import Evaluator, Indices
 from .ratios import Variable, as_ratio

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from functools import lru_cache
 
-from ..terms import ONE, Context, Kind, Op, Term, build, correlated, fresh_index, substitute, with_args
-from ..terms.build import add, div, inverse, mul, neg, number, power, sub, trace, transpose
-from .arithmetic import Unknown
+from ..arithmetic import Unknown
+from ..operators import OPS, operator_of
+from ..terms import ONE, Context, Op, Term, build, correlated, fresh_index, substitute, with_args
+from ..terms.build import add, div, mul, neg, number, power, sub, trace
 
 _LINEAR = (Op.ADD, Op.NEG, Op.TRANSPOSE, Op.TRACE, Op.BLOCK, Op.EXPECT)
 
@@ -23,7 +24,7 @@ def moves_a_distribution(variable: Term, body: Term, context: Context) -> bool:
     if any(variable.data in names(moment) for item in declared for moment in item.moments):
         return True
     ties = any(variable.data in names(pair.assumption) for pair in correlated(context))
-    return (ties or context.kind(variable) is Kind.RANDOM) and body.has(Op.EXPECT, Op.COV)
+    return (ties or context.kind(variable).is_random) and body.has(Op.EXPECT, Op.COV)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -56,16 +57,13 @@ def differential(term: Term, name: str, step: str) -> Term:
             return right if fixed(a) else left if fixed(b) else add(left, right)
         case Op.DIV:
             return div(sub(d(a), mul(d(b), term)), b)
-        case Op.DET:
-            return mul(term, trace(mul(inverse(a), d(a))))
-        case Op.ABS | Op.NORM:
-            return div(trace(mul(transpose(a), d(a))), term)
-        case Op.LOG:
-            while a.op is Op.MUL and a.args[0].is_scalar and fixed(a.args[0]):  # so that a factor 2π drops out
-                a = a.args[1]
-            return div(d(a), a)
-        case Op.EXP:
-            return mul(term, d(a))
+        case Op.APPLY if term.data.multilinear:
+            args = term.args
+            return add(*[term.data(*args[:k], d(x), *args[k + 1 :]) for k, x in enumerate(args) if not fixed(x)])
+        case op if op in OPS and (rule := operator_of(term).value_differential):
+            return rule(term, d)
+        case Op.APPLY if term.data.definition:
+            return d(term.data.definition(*term.args))
         case Op.POWER if a.is_scalar:
             by_base = mul(b, power(a, sub(b, ONE)), d(a))
             return by_base if fixed(b) else add(by_base, mul(term, build.log(a), d(b)))

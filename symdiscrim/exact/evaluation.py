@@ -4,15 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, reduce
+from operator import add
 from typing import Any, NamedTuple
 
 from flint import arb, fmpq, fmpq_mat
 
+from .. import arithmetic as ar
+from ..arithmetic import Matrix, TooLarge, Undefined, Unknown, Value
 from ..budget import Budget
+from ..operators import OPS, operator_of
 from ..terms import Context, Kind, Op, Range, ShapeError, Term, build
-from . import arithmetic as ar
-from .arithmetic import Matrix, TooLarge, Undefined, Unknown, Value
+from ..terms.gaussians import MAX_DEGREE, NoClosedForm, bells, degree, is_all_normal, normal_names, random_names, tilted
+from . import cubature
 from .differentials import differential, moves_a_distribution, names
 
 Member = tuple[str, tuple[int, ...]]  # a declared name, and its indices
@@ -65,6 +69,7 @@ class Evaluator:
         self.parent: Evaluator | None = None  # it has the same values, but for the `changed` names
         self.changed: frozenset[str] = frozenset()
         self.averager: Evaluator | None = None  # the evaluator of which this is one outcome
+        self.cubatures: dict[tuple[frozenset[str], int], list[tuple[fmpq, Evaluator]]] = {}
         self.values = dict(point.values)
         formulas = [(member, item) for member, item in point.values.items() if isinstance(item, Term)]
         for member, _ in formulas:
@@ -166,11 +171,8 @@ class Evaluator:
             return ar.power(self.value(squared(term.args[0]), indices), exponent / 2, self.budget)
         return ar.power(base, exponent, self.budget)
 
-    def _norm(self, term: Term, indices: Indices) -> Value:
-        square = sum((item * item for item in ar.entries(self.value(term.args[0], indices))), fmpq(0))
-        if isinstance(square, arb):
-            return square.nonnegative_part().sqrt()
-        return ar.power(square, fmpq(1, 2), self.budget)
+    def _applied(self, term: Term, indices: Indices) -> Value:
+        return operator_of(term).value(self.budget, *[self.value(arg, indices) for arg in term.args])
 
     def _laid_out(self, term: Term, indices: Indices) -> Value:
         rows, cols = self.shape(term, indices)
@@ -201,7 +203,20 @@ class Evaluator:
         return total
 
     def _moment(self, term: Term, indices: Indices) -> Value:
+        """The point's own outcomes have the right moments up to the second. A normal law has its own higher ones."""
         outcomes = self.outcomes or [(fmpq(1), self)]
+        if normals := normal_names(term, self.context):
+            a, b = term.args[0], build.transpose(term.args[-1])
+            body = a if term.op is Op.EXPECT else build.mul(a, b)
+            highest = degree(body, normals)
+            if highest is None and term.op is Op.COV:
+                return self.value(build.sub(build.expect(body), build.mul(build.expect(a), build.expect(b))), indices)
+            if highest is None:
+                return self.value(_in_closed_form(tilted, body, self.context), indices)
+            if degree(body, random_names(body, self.context)) not in (0, 1, 2):
+                if highest > MAX_DEGREE or not is_all_normal(body, self.context):
+                    raise Unknown("this moment is not determined, or is of too high a degree")
+                outcomes = self._normal_outcomes(normals, highest)
 
         def mean(items: list[Value]) -> Value:
             first, *rest = [item * weight for item, (weight, _) in zip(items, outcomes, strict=True)]
@@ -213,6 +228,45 @@ class Evaluator:
         return (
             mean([a * b.transpose() for a, b in zip(*sides, strict=True)]) - mean(sides[0]) * mean(sides[1]).transpose()
         )
+
+    def _normal_outcomes(self, normals: frozenset[str], highest: int) -> list[tuple[fmpq, Evaluator]]:
+        """A cubature for the normal law that has the joint mean and covariance of the point's outcomes."""
+        if (normals, highest) not in self.cubatures:
+            ar.require(bool(self.point.outcomes))
+            first = {key: item for key, item in self.point.outcomes[0].values.items() if key[0] in normals}
+            columns = [
+                (weight, fmpq_mat([[x] for key in first for x in ar.entries(values[key])]))
+                for weight, values in self.point.outcomes
+            ]
+            mean = reduce(add, [column * weight for weight, column in columns])
+            spread = reduce(add, [(column - mean) * (column - mean).transpose() * weight for weight, column in columns])
+            found = []
+            for weight, column in cubature.points(mean, spread, highest, self.budget):
+                items = iter(column.entries())
+                other = self.moved({key: _shaped_like(model, items) for key, model in first.items()})
+                other.averager = self
+                found.append((weight, other))
+            self.cubatures[normals, highest] = found
+        return self.cubatures[normals, highest]
+
+    def _integral(self, term: Term, indices: Indices) -> Value:
+        variable, total = term.args[1], self.value(build.zeros(*term.shape), indices)
+        for ranges, polynomial, mass, mean, covariance in _in_closed_form(bells, term, self.context):
+            highest = degree(polynomial, frozenset([variable.data]))
+            if highest is None or highest > MAX_DEGREE:
+                raise Unknown("the degree of an integrand is too high")
+            outer = {index: indices[index] for index in term.free_indices}
+            for known in self.instances(frozenset(limits.value for limits in ranges), ranges, outer):
+                try:
+                    weight = self.value(mass, known)
+                except Undefined:
+                    raise Unknown("a part of an integral may not converge") from None
+                centre, spread = (ar.as_matrix(self.value(moment, known)) for moment in (mean, covariance))
+                ar.require(ar.is_rational(spread), spread)
+                for share, column in cubature.points(centre, spread, highest, self.budget):
+                    there = self.moved({(variable.data, ()): column[0, 0] if variable.is_scalar else column})
+                    total = total + ar.times(weight * share, there.value(polynomial, known))
+        return total
 
     def _derivative(self, term: Term, indices: Indices) -> Value:
         body, variable, at = term.args
@@ -234,6 +288,18 @@ class Evaluator:
         units = (fmpq_mat(rows, cols, [int(k == j) for k in range(rows * cols)]) for j in range(rows * cols))
         slopes = [base.moved({(step, member[1]): unit}).value(change, indices) for unit in units]
         return _within_kind(ar.matrix(rows, cols, slopes), self.context.kind(variable), where)
+
+
+def _in_closed_form(formula: Callable[[Term, Context], Any], term: Term, context: Context) -> Any:
+    try:
+        return formula(term, context)
+    except NoClosedForm as error:
+        raise Unknown(str(error)) from None
+
+
+def _shaped_like(model: Value, items: Iterator[Value]) -> Value:
+    """The next number, or column, from these entries."""
+    return fmpq_mat([[next(items)] for _ in model.entries()]) if isinstance(model, Matrix) else next(items)
 
 
 Rule = Callable[[Evaluator, Term, Indices], Value]
@@ -259,12 +325,9 @@ _RULES: dict[Op, Rule] = {
     Op.TRANSPOSE: _unary(lambda a: a.transpose() if isinstance(a, Matrix) else a),
     Op.POWER: Evaluator._power,
     Op.TRACE: _unary(lambda a: ar.trace(ar.as_matrix(a))),
-    Op.DET: _unary(lambda a: ar.determinant(ar.as_matrix(a))),
-    Op.ABS: _unary(abs),
-    Op.NORM: Evaluator._norm,
-    Op.LOG: _unary(ar.log),
-    Op.EXP: _unary(ar.exp),
     Op.DERIVATIVE: Evaluator._derivative,
+    Op.INTEGRAL: Evaluator._integral,
+    **dict.fromkeys(OPS, Evaluator._applied),
     **dict.fromkeys([Op.NAMED, Op.DECIMAL], _unary(lambda a: a)),
     **dict.fromkeys([Op.SUM, Op.PRODUCT], Evaluator._over_range),
     **dict.fromkeys([Op.EXPECT, Op.COV], lambda at, term, indices: (at.averager or at)._moment(term, indices)),

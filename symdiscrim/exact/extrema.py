@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat
 
+from .. import arithmetic as ar
+from ..arithmetic import Undefined, Value
 from ..terms import ONE, ZERO, Kind, Op, Term, build
 from ..terms.build import sub
-from . import arithmetic as ar
-from .arithmetic import Undefined, Value
 from .differentials import moves_a_distribution, names
 from .evaluation import Evaluator, Indices, squared
 from .ratios import Variable, as_ratio

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from flint import fmpq
 
+from ..arithmetic import Undefined, Unknown, Value, require
 from ..budget import Budget
 from ..terms import ONE, Context, Kind, Op, Term, build, substitute, symbols, with_args
 from ..terms.build import add, mul, sub
-from .arithmetic import Undefined, Unknown, Value, require
 from .differentials import names
 from .evaluation import Evaluator, Point, squared
 

@@ -9,11 +9,12 @@ from functools import lru_cache
 
 from flint import fmpq, fmpq_mat
 
+from .. import arithmetic as ar
+from ..arithmetic import Undefined, Unknown, Value, all_of, is_positive, is_zero, negation
 from ..balls import PRECISION, precision
 from ..budget import Budget
 from ..terms import Context, Declaration, Kind, Op, Range, ShapeError, Term, build, correlated, substitute, symbols
-from . import arithmetic as ar
-from .arithmetic import Undefined, Unknown, Value, all_of, is_positive, is_zero, negation
+from ..terms.gaussians import degree
 from .curves import peaks_fall_short
 from .differentials import names
 from .evaluation import Evaluator, Indices, Member, Point
@@ -186,7 +187,7 @@ def has_kind(value: Value, kind: Kind) -> bool | None:
         return isinstance(value, fmpq) and value.q == 1 and value >= 1
     if kind in (Kind.POSITIVE, Kind.SPD, Kind.PSD):
         return is_positive(value, strictly=kind is not Kind.PSD)
-    if kind in (Kind.REAL, Kind.VECTOR, Kind.MATRIX, Kind.RANDOM):
+    if kind in (Kind.REAL, Kind.VECTOR, Kind.MATRIX, Kind.FUNCTION, Kind.RANDOM, Kind.NORMAL):
         return True
     a = ar.as_matrix(value)
     if kind is Kind.INVERTIBLE:
@@ -206,7 +207,7 @@ def _in_context(at: Evaluator) -> bool | None:
     for declaration in context.declarations.values():
         symbol = declaration.symbol
         for member, indices in members(declaration, at):
-            if declaration.kind is Kind.RANDOM:
+            if declaration.kind.is_random:
                 random[member] = closed(symbol, indices), [closed(item, indices) for item in declaration.moments]
                 values = [outcome.values.get(member) for outcome in outcomes] or [None]
             else:
@@ -230,7 +231,10 @@ def _in_context(at: Evaluator) -> bool | None:
         for other, (y, _) in vectors[:position]:
             if frozenset([member, other]) not in free_pairs:
                 answers.append(is_zero(at.value(build.cov(x, y), {})))
+    normals = frozenset(name for name, _ in random if context.declarations[name].kind is Kind.NORMAL)
     for statement in statements:
+        if normals and degree(statement, normals) != 0:  # a few outcomes cannot stand for all of a normal vector's
+            return None
         uncertain = any(name in names(statement) for name, _ in random)
         for indices in at.instances(statement.free_indices, ranges_of(statement, context), {}):
             answers += [holds(statement, each, indices) for _, each in (at.outcomes if uncertain else [(1, at)])]

@@ -11,9 +11,15 @@ from typing import Any
 import sympy
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from symdiscrim.terms import ONE, Term, build
+from symdiscrim.operators import OPERATORS, Operator
+from symdiscrim.operators.diag import DIAG
+from symdiscrim.operators.hadamard import HADAMARD
+from symdiscrim.operators.kronecker import KRONECKER
+from symdiscrim.operators.normal_cdf import NORMAL_CDF
+from symdiscrim.operators.reciprocal_gamma import RECIPROCAL_GAMMA
+from symdiscrim.terms import ONE, ZERO, Term, build
 
-from .nodes import Call, Determinant, Dot, Member, Outer, Over, ScalarProduct
+from .nodes import Applied, Call, Determinant, Dot, Member, Outer, Over, ScalarProduct
 
 
 class Unconvertible(ValueError):
@@ -21,15 +27,16 @@ class Unconvertible(ValueError):
 
 
 _LARGEST_EXPONENT = 1000  # of a float
-_FUNCTIONS: dict[type, Callable[[Term], Term]] = {
-    sympy.Abs: build.absolute,
-    sympy.Determinant: build.det,
-    Determinant: build.det,
+_TWO = build.number(2)
+SYMPY_CLASSES = {operator: getattr(sympy, operator.sympy) for operator in OPERATORS.values() if operator.sympy}
+_OPERATORS = {kind: operator for operator, kind in SYMPY_CLASSES.items()} | {Determinant: OPERATORS["det"]}
+_FUNCTIONS: dict[type, Callable[..., Term]] = {
     sympy.Trace: build.trace,
     sympy.Transpose: build.transpose,
     sympy.Adjoint: build.transpose,
-    sympy.exp: build.exp,
-    sympy.log: build.log,
+    sympy.gamma: lambda t: build.div(ONE, RECIPROCAL_GAMMA(t)),
+    sympy.erf: lambda t: build.sub(build.mul(_TWO, NORMAL_CDF(build.mul(build.sqrt(_TWO), t))), ONE),
+    sympy.erfc: lambda t: build.mul(_TWO, NORMAL_CDF(build.neg(build.mul(build.sqrt(_TWO), t)))),
 }
 
 
@@ -88,6 +95,10 @@ class Converter:
             return build.number(Fraction(str(expr)))
         if type(expr) in _FUNCTIONS:
             return _FUNCTIONS[type(expr)](self.term(expr.args[0]))
+        if isinstance(expr, Applied):
+            return expr.operator(*map(self.term, expr.operands))
+        if operator := _OPERATORS.get(type(expr)):
+            return self._applied(operator, [self.term(arg) for arg in expr.args])
         if isinstance(expr, Dot | Outer):
             return build.mul(*self._factors(expr))
         if isinstance(expr, Over):
@@ -97,6 +108,15 @@ class Converter:
     def over(self, is_product: bool, index: Any, low: Any, high: Any, body: Any) -> Term:
         make = build.product if is_product else build.summation
         return make(self.term(index), self.term(low), self.term(high), self.term(body))
+
+    def _applied(self, operator: Operator, operands: list[Term]) -> Term:
+        """SymPy's products take any number of factors, and its diagonal matrices a row too."""
+        if operator in (HADAMARD, KRONECKER):
+            return reduce(operator, operands)
+        if len(operands) > 1:
+            raise Unconvertible(f"{operator.sympy} takes one argument in the language of claims")
+        is_row = operator is DIAG and operands[0].shape[1] is not ONE
+        return operator(build.transpose(operands[0]) if is_row else operands[0])
 
     def _sum(self, expr: Any) -> Term:
         """Added terms first, as a textbook has them."""
@@ -153,6 +173,10 @@ class Converter:
                 return build.unit(self.term(expr.rows), self.term(stop))
         if isinstance(expr, sympy.Derivative):
             return reduce(build.derivative, map(self.term, expr.variables), self.term(expr.expr))
+        if isinstance(expr, sympy.KroneckerDelta) and len(expr.args) == 2:
+            return build.power(ZERO, build.power(build.sub(*map(self.term, expr.args)), _TWO))
+        if isinstance(expr, sympy.Integral) and all(limit[1:] == (-sympy.oo, sympy.oo) for limit in expr.limits):
+            return reduce(build.integral, [self.term(limit[0]) for limit in expr.limits], self.term(expr.function))
         if isinstance(expr, sympy.DotProduct):
             left, right = [self.term(arg if arg.shape[1] == 1 else arg.T) for arg in expr.args]
             return build.mul(build.transpose(left), right)

@@ -5,11 +5,13 @@ None of them rewrites itself, so an expression keeps the form, and hence the rou
 
 from __future__ import annotations
 
+from functools import partial
 from typing import Any
 
 import sympy
 from sympy import Basic, Expr, MatrixExpr, Symbol, Tuple, ZeroMatrix
 
+from symdiscrim.operators import OPERATORS, Operator
 from symdiscrim.terms import fill
 
 from .derivatives import NoDerivative, refuse_matrix_derivatives
@@ -194,6 +196,38 @@ class ScalarCall(Call, ScalarNode):
 
 class MatrixCall(Call, MatrixNode):
     pass
+
+
+class Applied:
+    """An operator that SymPy lacks. The arguments are the name of its record, its operands, and any shape."""
+
+    args: tuple[Any, ...]
+
+    @property
+    def operator(self) -> Operator:
+        return OPERATORS[self.args[0].name]
+
+    @property
+    def operands(self) -> tuple[Any, ...]:
+        return tuple(self.args[1])
+
+    def _latex(self, printer: Any) -> str:
+        spelling = self.operator.latex
+        show = partial(_bracketed, printer) if spelling.startswith("#") else printer._print
+        return fill(spelling, list(map(show, self.operands)))
+
+    def _sympystr(self, printer: Any) -> str:
+        return f"{self.operator.name}({', '.join(map(printer._print, self.operands))})"
+
+
+class ScalarApplied(Applied, ScalarNode):
+    pass
+
+
+class MatrixApplied(Applied, MatrixNode):
+    @property
+    def shape(self) -> tuple[Any, Any]:
+        return self.args[2], self.args[3]
 
 
 class Determinant(sympy.Determinant):

@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from fractions import Fraction
-from itertools import count
+from itertools import count, product
 
 from ..budget import OutOfBudget
+from ..operators import OPS, operator_of
+from ..operators.adjugate import ADJUGATE
 from ..terms import (
     ONE,
     Context,
+    Declaration,
     Kind,
     Op,
+    Range,
     Term,
     build,
     correlated,
@@ -22,23 +26,24 @@ from ..terms import (
     with_args,
 )
 from ..terms.build import add, div, mul, neg, sub, trace, transpose
+from ..terms.gaussians import MAX_DEGREE, NoClosedForm, bells, degree, random_names, summed, tilted
 from .words import Rejected, delta
 
 _HALF = build.number(Fraction(1, 2))
-_WRITTEN_OUT = (Op.NAMED, Op.NORM, Op.POWER, Op.DERIVATIVE, Op.EXPECT, Op.COV)
+_WRITTEN_OUT = (Op.NAMED, Op.NORM, Op.POWER, Op.APPLY, Op.DERIVATIVE, Op.INTEGRAL, Op.EXPECT, Op.COV)
 _STEP = "\0"  # the name of the direction in a differential
 MAX_PRODUCTS = 2000
 
 
 def elaborate(term: Term, context: Context) -> Term:
-    """The term without defined names, norms, derivatives or moments."""
+    """The term without defined names and operators, derivatives, integrals or moments."""
 
     def change(item: Term) -> Term:
         match item.op, item.args:
             case Op.NAMED, [body, *_]:
                 return body
-            case Op.NORM, [a]:
-                return build.sqrt(trace(mul(transpose(a), a)))
+            case op, args if op in OPS and (definition := operator_of(item).definition):
+                return elaborate(definition(*args), context)
             case Op.POWER, [base, k] if base.is_scalar and k.op is Op.NUMBER and k.data % 2 == 0:
                 # Even powers of norms and absolute values are smooth at zero.
                 if base.op is Op.ABS:
@@ -46,12 +51,14 @@ def elaborate(term: Term, context: Context) -> Term:
                 if base.op is Op.POWER and base.args[1] is _HALF:
                     return build.power(base.args[0], build.number(k.data / 2))
             case Op.DERIVATIVE, [body, variable, at]:
-                return _derivative(body, variable, at, context)
+                return _derivative(body, variable, at, context, any(map(ADJUGATE.made, term.walk())))
+            case Op.INTEGRAL, _:
+                return _integral(item, context)
             case Op.EXPECT, [a]:
-                return _expectation(a, context)
+                return _mean(a, context)
             case Op.COV, [a, b]:
-                means = mul(_expectation(a, context), transpose(_expectation(b, context)))
-                return sub(_expectation(mul(a, transpose(b)), context), means)
+                means = mul(_mean(a, context), transpose(_mean(b, context)))
+                return sub(_mean(mul(a, transpose(b)), context), means)
         return item
 
     return rewrite(term, change, _WRITTEN_OUT)
@@ -79,9 +86,12 @@ def _same(a: Term, b: Term) -> Term:
     return mul(ONE, *[delta(i, j) for i, j in zip(a.args[2:], b.args[2:], strict=True)])
 
 
-def _derivative(body: Term, variable: Term, at: Term, context: Context) -> Term:
+def _derivative(body: Term, variable: Term, at: Term, context: Context, by_adjugate: bool) -> Term:
+    """`by_adjugate` writes the slope of a determinant in the form that is defined at singular matrices too."""
     kind = context.kind(variable)
-    if kind in (Kind.COUNT, Kind.RANDOM, Kind.ORTHOGONAL, Kind.DIAGONAL) or (at is not variable and variable.args[2:]):
+    if kind in (Kind.COUNT, Kind.RANDOM, Kind.NORMAL, Kind.ORTHOGONAL, Kind.DIAGONAL) or (
+        at is not variable and variable.args[2:]
+    ):
         raise Rejected(f"cannot differentiate by {variable!r}")
     if _STEP in context.declarations or any(item.data == _STEP for item in symbols(body)):
         raise Rejected("a name is reserved")
@@ -100,12 +110,20 @@ def _derivative(body: Term, variable: Term, at: Term, context: Context) -> Term:
             case Op.TRACE, [a] if a.op is Op.POWER and a.args[1].op is Op.NUMBER and a.args[1].data.denominator > 1:
                 base, k = a.args
                 return mul(k, trace(mul(build.power(base, build.number(k.data - 1)), d(base))))
+            case Op.TRACE | Op.DET, [a] if (
+                a.op is Op.POWER and not (a.is_scalar or moves(k := a.args[1])) and symbols(k)
+            ):
+                base = a.args[0]  # the eigenvalues of its power are the powers of its own
+                slope = build.power(base, sub(k, ONE)) if term.op is Op.TRACE else mul(term, build.inverse(base))
+                return mul(k, trace(mul(slope, d(base))))
             case Op.ADD | Op.NEG | Op.TRANSPOSE | Op.TRACE | Op.BLOCK, args:
                 return with_args(term, tuple(map(d, args)))
             case Op.MUL, [a, b]:
                 return add(mul(d(a), b), mul(a, d(b)))
             case Op.DIV, [a, b]:
                 return div(sub(d(a), mul(d(b), term)), b)
+            case Op.POWER, [a, k] if k is ONE:
+                return d(a)
             case Op.POWER, [a, k] if a.is_scalar and not moves(k):
                 return mul(k, build.power(a, sub(k, ONE)), d(a))
             case Op.POWER, [a, k] if a.is_scalar:
@@ -114,14 +132,12 @@ def _derivative(body: Term, variable: Term, at: Term, context: Context) -> Term:
                 if n == -1:
                     return neg(mul(term, d(a), term))
                 return d(mul(*[a if n > 0 else build.inverse(a)] * abs(n)))
-            case Op.DET, [a]:
-                return mul(term, trace(mul(build.inverse(a), d(a))))
-            case Op.LOG, [a]:
-                return div(d(a), a)
-            case Op.EXP, [a]:
-                return mul(term, d(a))
-            case Op.ABS, [a]:
-                return mul(div(a, term), d(a))
+            case Op.DET, [a] if by_adjugate:
+                return trace(mul(ADJUGATE(a), d(a)))
+            case Op.APPLY, args if term.data.multilinear:
+                return add(*[term.data(*args[:k], d(a), *args[k + 1 :]) for k, a in enumerate(args) if moves(a)])
+            case op, _ if op in OPS and (differential := operator_of(term).differential):
+                return differential(term, d)
             case Op.SUM | Op.PRODUCT, [index, low, high, inner] if term.op is Op.SUM or term.is_scalar:
                 other = fresh_index(index, variable.free_indices | term.free_indices)
                 inner = substitute(inner, {index: other})
@@ -158,6 +174,13 @@ def _derivative(body: Term, variable: Term, at: Term, context: Context) -> Term:
             case Op.SUM, [index, low, high, inner]:
                 other = fresh_index(index, weight.free_indices | term.free_indices)
                 return build.summation(other, low, high, gradient(substitute(inner, {index: other}), weight))
+            case Op.APPLY, _:  # it is linear in the step, so each entry of the gradient is its value at a unit matrix
+                taken = {item for part in (term, weight) for item in part.walk() if item.op is Op.INDEX}
+                i, j = (
+                    Range(fresh_index(build.index(x), taken), ONE, n) for x, n in zip("ij", step.shape, strict=True)
+                )
+                unit = mul(build.unit(i.high, i.value), transpose(build.unit(j.high, j.value)))
+                return summed((i, j), mul(trace(mul(transpose(weight), substitute(term, {step: unit}))), unit))
         raise Rejected(f"cannot take a gradient through a term of kind {term.op}")
 
     result = d(body) if variable.is_scalar else gradient(d(body), ONE)
@@ -197,22 +220,67 @@ def _covariances(x: Term, y: Term, context: Context) -> list[tuple[Term, Term]]:
 
 
 # The ranges summed over, the random vectors that occur, and the product with given values in their places.
-_Product = tuple[tuple[tuple[Term, Term, Term], ...], tuple[Term, ...], Callable[[tuple[Term, ...]], Term]]
+_Product = tuple[tuple[Range, ...], tuple[Term, ...], Callable[[tuple[Term, ...]], Term]]
+
+
+def _mean(term: Term, context: Context) -> Term:
+    if degree(term, random_names(term, context)) is not None:
+        return _expectation(term, context)
+    try:
+        return elaborate(tilted(term, context), context)
+    except NoClosedForm as error:
+        raise Rejected(str(error)) from None
+
+
+def _integral(term: Term, context: Context) -> Term:
+    parts = []
+    try:
+        for ranges, polynomial, mass, mean, covariance in bells(term, context):
+            law = Declaration(term.args[1], Kind.NORMAL, moments=(mean, covariance))
+            alone = Context({**context.declarations, law.name: law})  # an assumption on its name is not about it
+            parts.append(summed(ranges, mul(mass, _expectation(polynomial, alone))))
+    except NoClosedForm as error:
+        raise Rejected(str(error)) from None
+    return add(*parts)
+
+
+def _pairings(places: tuple[int, ...]) -> Iterator[list[tuple[int, int]]]:
+    """Every way to pair off some of the places."""
+    if not places:
+        yield []
+        return
+    first, *rest = places
+    yield from _pairings(tuple(rest))
+    for other in rest:
+        for pairs in _pairings(tuple(place for place in rest if place != other)):
+            yield [(first, other), *pairs]
 
 
 def _expectation(term: Term, context: Context) -> Term:
-    """For a polynomial of degree two. With B bilinear, E B(x, y) = B(E x, E y) + Σₖ B(Cov(x, y) eₖ, eₖ)."""
-    taken = {item for item in term.walk() if item.op is Op.INDEX}
+    """For a polynomial of degree two, or of any degree in normal vectors.
+
+    With B bilinear, E B(x, y) = B(E x, E y) + Σₖ B(Cov(x, y) eₖ, eₖ). For normal vectors in a form that is linear in
+    each, the mean is the sum over all ways to treat some pairs so, and to give the others their means (Isserlis).
+    """
+    laws = [moment for x in symbols(term) for moment in context.declarations[x.data].moments_at(x)]
+    taken = {item for part in (term, *laws) for item in part.walk() if item.op is Op.INDEX}
     names = (index for k in count() if (index := build.index(f"e{k}")) not in taken)
 
     def is_random(item: Term) -> bool:
-        return any(context.kind(name) is Kind.RANDOM for name in symbols(item))
+        return any(context.kind(name).is_random for name in symbols(item))
 
-    def pair(a: _Product, b: _Product) -> _Product:
-        return a[0] + b[0], a[1] + b[1], lambda values: mul(a[2](values[: len(a[1])]), b[2](values[len(a[1]) :]))
+    def pair(item: Term, a: _Product, b: _Product) -> _Product:
+        def fill(values: tuple[Term, ...]) -> Term:
+            return with_args(item, (a[2](values[: len(a[1])]), b[2](values[len(a[1]) :])))
+
+        return a[0] + b[0], a[1] + b[1], fill
 
     def inside(item: Term, a: _Product) -> _Product:
         return a[0], a[1], lambda values: with_args(item, (a[2](values), *item.args[1:]))
+
+    def placed(block: Term, place: int, a: _Product) -> _Product:
+        zeros = tuple(build.zeros(*arg.shape) for arg in block.args)
+        return a[0], a[1], lambda values: with_args(block, (*zeros[:place], a[2](values), *zeros[place + 1 :]))
 
     def products(item: Term) -> list[_Product]:
         if not is_random(item):
@@ -224,30 +292,41 @@ def _expectation(term: Term, context: Context) -> Term:
                 return [part for arg in args for part in products(arg)]
             case Op.NEG | Op.TRANSPOSE | Op.TRACE | Op.DIV, [a, *others] if not any(map(is_random, others)):
                 return [inside(item, part) for part in products(a)]
-            case Op.MUL, [a, b]:
+            case Op.BLOCK, args:
+                return [placed(item, k, part) for k, arg in enumerate(args) for part in products(arg)]
+            case Op.APPLY, [a] if item.data.multilinear:
+                return [inside(item, part) for part in products(a)]
+            case Op.MUL | Op.APPLY, [a, b] if item.op is Op.MUL or item.data.multilinear:
                 left, right = products(a), products(b)
                 if len(left) * len(right) > MAX_PRODUCTS:
                     raise OutOfBudget("an expression grew too large")
-                return [pair(x, y) for x in left for y in right]
-            case Op.POWER, [a, k] if _integer(k) in (1, 2):
-                return products(mul(a, a) if _integer(k) == 2 else a)
-            case Op.SUM, [index, low, high, body]:
+                return [pair(item, x, y) for x in left for y in right]
+            case Op.POWER, [a, k] if (n := _integer(k)) and 0 < n <= MAX_DEGREE:
+                return products(mul(*[a] * n))
+            case Op.SUM, [index, low, high, body] if not (is_random(low) or is_random(high)):
                 other = next(names)
-                return [(((other, low, high), *a[0]), a[1], a[2]) for a in products(substitute(body, {index: other}))]
+                return [
+                    ((Range(other, low, high), *a[0]), a[1], a[2]) for a in products(substitute(body, {index: other}))
+                ]
         raise Rejected("a mean and a covariance determine only the moments of linear and quadratic forms")
 
-    parts = []
+    parts, written = [], 0
     for ranges, vectors, fill in products(term):
         moments = [[elaborate(m, context) for m in context.declarations[x.data].moments_at(x)] for x in vectors]
-        if len(vectors) > 2 or any(is_random(m) for both in moments for m in both):
+        highest = MAX_DEGREE if all(context.kind(x) is Kind.NORMAL for x in vectors) else 2
+        if len(vectors) > highest or any(is_random(m) for both in moments for m in both):
             raise Rejected("a mean and a covariance do not determine higher moments")
-        part = fill(tuple(mean for mean, _ in moments))
-        for weight, covariance in _covariances(vectors[0], vectors[1], context) if len(vectors) == 2 else []:
-            k, size = next(names), vectors[1].shape[0]
-            unit = build.unit(size, k)
-            spread = fill((mul(elaborate(covariance, context), unit), unit))
-            part = add(part, mul(weight, build.summation(k, ONE, size, spread)))
-        for limits in reversed(ranges):
-            part = build.summation(*limits, part)
-        parts.append(part)
+        terms = []
+        for pairs in _pairings(tuple(range(len(vectors)))):
+            for choice in product(*[_covariances(vectors[i], vectors[j], context) for i, j in pairs]):
+                values, sums = [mean for mean, _ in moments], []
+                for (i, j), (_, covariance) in zip(pairs, choice, strict=True):
+                    sums.append(Range(next(names), ONE, vectors[j].shape[0]))
+                    values[j] = build.unit(sums[-1].high, sums[-1].value)
+                    values[i] = mul(elaborate(covariance, context), values[j])
+                terms.append(mul(*[weight for weight, _ in choice], summed(tuple(sums), fill(tuple(values)))))
+        written += len(terms)
+        if written > 10 * MAX_PRODUCTS:
+            raise OutOfBudget("an expression grew too large")
+        parts.append(summed(ranges, add(*terms)))
     return add(*parts)

@@ -6,12 +6,14 @@ import re
 from fractions import Fraction
 from typing import Any
 
+from ..operators import OPERATORS
 from ..terms import ONE, Context, Declaration, Kind, Op, Range, Term, build
 from .words import Rejected
 
 FORMAT = 1
 MAX_TERMS = 200_000
 _NAMED_OPS = (Op.INDEX, Op.SYMBOL, Op.NAMED, Op.DECIMAL)
+_AS_TEXT = (Op.NUMBER, Op.APPLY)
 
 
 class Writer:
@@ -23,7 +25,7 @@ class Writer:
         if term not in self._numbers:
             args = [self.term(arg) for arg in term.args]
             self._numbers[term] = len(self.table)
-            self.table.append([term.op.value, args, str(term.data) if term.op is Op.NUMBER else term.data])
+            self.table.append([term.op.value, args, str(term.data) if term.op in _AS_TEXT else term.data])
         return self._numbers[term]
 
     def head(self, statement: Term, context: Context) -> dict[str, Any]:
@@ -57,10 +59,13 @@ class Reader:
         self.table: list[Term] = []
         for name, numbers, data in certificate["terms"]:
             op, args = Op(name), self.terms(numbers)
-            typed(data, str if op in (*_NAMED_OPS, Op.NUMBER) else int if op is Op.BLOCK else type(None))
+            typed(data, str if op in (*_NAMED_OPS, *_AS_TEXT) else int if op is Op.BLOCK else type(None))
             if op is Op.NUMBER and not re.fullmatch(r"-?[0-9]{1,4000}(/[0-9]{1,4000})?", data):
                 raise Rejected("a number in the certificate is malformed")
-            term = build.make(op, args, Fraction(data) if op is Op.NUMBER else data)
+            if op is Op.APPLY:
+                term = OPERATORS[data](*args)
+            else:
+                term = build.make(op, args, Fraction(data) if op is Op.NUMBER else data)
             if term.op is not op or list(term.args) != args:
                 raise Rejected("a term in the certificate is malformed")
             self.table.append(term)
@@ -83,9 +88,13 @@ class Reader:
         ranges = tuple(Range(*self.terms(item)) for item in typed(limits, list))
         rows, cols = symbol.shape
         indices = [item.value for item in ranges]
-        fits = cols is ONE if kind in (Kind.VECTOR, Kind.RANDOM) else kind is Kind.MATRIX or rows is cols
+        fits = (
+            cols is ONE
+            if kind in (Kind.VECTOR, Kind.FUNCTION, Kind.RANDOM, Kind.NORMAL)
+            else kind is Kind.MATRIX or rows is cols
+        )
         fits &= symbol.is_scalar or kind not in (Kind.REAL, Kind.POSITIVE, Kind.COUNT)
-        fits &= [m.shape for m in self.terms(moments)] == ([symbol.shape, (rows, rows)] if kind is Kind.RANDOM else [])
+        fits &= [m.shape for m in self.terms(moments)] == ([symbol.shape, (rows, rows)] if kind.is_random else [])
         fits &= all(index.op is Op.INDEX for index in indices) and len(set(indices)) == len(indices)
         if not (fits and symbol.op is Op.SYMBOL and sorted(symbol.args[2:], key=repr) == sorted(indices, key=repr)):
             raise Rejected("a declaration in the certificate is malformed")

@@ -152,7 +152,8 @@ class Knowledge:
     def instantiate(self, term: Term) -> bool:
         """Never at an index whose range may be empty: a fact found there could leak out of an empty sum."""
         members, usable = symbols(term), term.free_indices & self.indices - self._doubtful
-        values = sorted({i for item in members for i in item.args[2:] if i.free_indices <= usable} | usable, key=repr)
+        places = [i for item in members for i in item.args[2:]] + [x.args[1] for x in term.walk() if x.op is Op.UNIT]
+        values = sorted({i for i in places if i.free_indices <= usable} | usable, key=repr)
         algebra = self.algebra
         names, before = {item.data for item in members}, len(self._tried)
         for ranges, fact in list(self.general):

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterable, Mapping
+from itertools import product
+from math import prod
 
 from ..budget import Budget
 from ..terms import ONE, Context, Kind, Op, Shape, Term, build
@@ -33,9 +35,12 @@ class Algebra(Words):
         Nothing shows the size of a name to be defined, so it may hold no range, which could be empty.
         """
         if size not in self._sizes:
-            parts = size.args if size.op is Op.ADD else [size]
-            counts = all(part.op is Op.NUMBER or (self.value(part) and self.is_count(part)) for part in parts)
-            if not counts or size.has(Op.SUM, Op.PRODUCT):
+            if size.op in (Op.ADD, Op.MUL):
+                for part in size.args:
+                    self.require_size(part)
+            elif size.op is not Op.NUMBER and not (self.value(size) and self.is_count(size)):
+                raise Rejected(f"the size {size!r} is not a count")
+            if size.has(Op.SUM, Op.PRODUCT):
                 raise Rejected(f"the size {size!r} is not a count")
             self._sizes.add(size)
 
@@ -99,6 +104,32 @@ class Algebra(Words):
             else self.spread(self.letter(member, declaration.kind in _SYMMETRIC))
         )
 
+    def _applied(self, term: Term) -> Form:
+        """An operator is opaque, but one that is linear in each argument is taken word by word."""
+        if not term.data.multilinear:
+            return self._opaque(term)
+        forms, parts = list(map(self.normal, term.args)), []
+        for choice in product(*[form.terms for form in forms]):
+            self.budget.spend()
+            words = [self.term(Form(form.shape, {word: UNITY})) for form, word in zip(forms, choice, strict=True)]
+            scale = prod([form.terms[word] for form, word in zip(forms, choice, strict=True)], start=UNITY)
+            parts.append(self._opaque(term.data(*words)).scaled(scale))
+        return self.total(term.shape, parts)
+
+    def _opaque(self, term: Term) -> Form:
+        """The atom or letter for an operator on the canonical spellings of its arguments."""
+
+        def canonical(item: Term) -> Term:
+            return item.data(*[self.term(self.normal(arg)) for arg in item.args])
+
+        term = canonical(term)
+        if term.is_scalar:
+            return scalar(self.atom(term))
+        mirror = term.data.transposed and canonical(term.data.transposed(*term.args))
+        if term not in self.rank and mirror in self.rank:
+            return self.spread(self.flipped[mirror])
+        return self.spread(self.letter(term, mirror is term))
+
     def _normal(self, term: Term) -> Form:
         normal, value = self.normal, self.value
         match term.op, term.args:
@@ -148,6 +179,8 @@ class Algebra(Words):
                 return scalar(functions.log(self, value(a)))
             case Op.EXP, [a]:
                 return scalar(functions.exp(self, value(a)))
+            case Op.APPLY, _:
+                return self._applied(term)
             case Op.SUM | Op.PRODUCT, _:
                 return sums.over_range(self, term)
             case Op.BLOCK, _:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from ..budget import Budget
-from ..terms import Context, Declaration, Kind, Op, Term, build, symbols, unfold
+from ..terms import ONE, Context, Declaration, Op, Range, Term, build, symbols, unfold
 from .calculus import at_value, elaborate
 from .knowledge import Knowledge
 from .normal import Algebra
@@ -72,6 +72,8 @@ class Problem:
 
     def _grant(self, ranges: Ranges, statement: Term) -> bool:
         """A fact is left out if it is evident, or if its normal form is not safe to take."""
+        while ranges and ranges[-1].value not in statement.free_indices and self._is_filled(ranges[-1]):
+            ranges = ranges[:-1]
         try:
             fact, scope = self.meaning(statement), self.knowledge.under(ranges)
             if any(map(scope.undefined, fact.args[0].args if says_defined(fact) else [fact])):
@@ -83,6 +85,11 @@ class Problem:
         self.knowledge.learn(fact, ranges)
         self.given.append((ranges, fact))
         return True
+
+    def _is_filled(self, limits: Range) -> bool:
+        """Whether it runs from 1 to a plain count, so that what holds for all its values holds."""
+        high = limits.high
+        return limits.low is ONE and high.op is Op.SYMBOL and not high.args[2:] and self.algebra.is_count(high)
 
     def ties(self, ratio: Term | None) -> set[Term]:
         """The hypotheses on the variable, if a chain of hypotheses leads from it to the ratio.
@@ -138,7 +145,7 @@ class Problem:
         moved = [at_value(item, variable, value, self.context) for item in needs]
         # An assumption holds in every outcome, but a proof speaks of one, so it cannot show that a point keeps it.
         kinds = {self.context.kind(name) for item in assumed for name in symbols(elaborate(item, self.context))}
-        if Kind.RANDOM in kinds:
+        if any(kind.is_random for kind in kinds):
             raise Rejected(f"an assumption ties {variable!r} to the outcome of a random vector")
         return moved
 

@@ -12,8 +12,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..budget import Budget
+from ..operators import OPS
+from ..operators.eigenvalues import kth
+from ..operators.nonreal import self_adjoint
+from ..operators.record import eq, positive
 from ..terms import ONE, Context, Declaration, Kind, Op, Range, Term, build, correlated, symbols
-from .axioms import AXIOMS, eq, positive
+from .axioms import AXIOMS
 from .calculus import elaborate
 from .certificate import Reader, entry, typed
 from .lemmas import instantiate
@@ -123,7 +127,7 @@ class Branch:
 
     def congruence(self, old: Term, new: Term) -> Form | None:
         """A function takes equal arguments to equal values, and is defined at both or neither."""
-        allowed = old.op in (Op.POWER, Op.DET, Op.LOG, Op.EXP, Op.ABS, Op.SYMBOL, Op.UNIT)
+        allowed = old.op in (*OPS, Op.POWER, Op.SYMBOL, Op.UNIT)
         if not (allowed and (old.op, old.data, old.shape) == (new.op, new.data, new.shape)):
             raise Rejected("congruence needs one function on both sides")
         self._defined(old)
@@ -191,6 +195,17 @@ class Branch:
             self.record(eq(build.mul(build.transpose(basis), matrix, basis), result))
         self.axioms.add("spectral")
 
+    def eigenvector(self, w: Term, a: Term, k: Term, new: Term) -> None:
+        """For W ≻ 0 and symmetric WA, some v has Av = λₖ(A) v and vᵀWv = 1."""
+        for premise in self_adjoint(w, a):
+            self._require(premise)
+        value = kth(a, k)
+        self._defined(value)
+        self._declare(new, Kind.VECTOR, build.mul(w, a, build.unit(a.shape[0], k)))
+        self.record(eq(build.mul(a, new), build.mul(value, new)))
+        self.record(eq(build.mul(build.transpose(new), w, new), ONE))
+        self.axioms.add("eigenvector")
+
     def attain(self, value: Term) -> None:
         problem = self.problem
         needs = problem.at(value)
@@ -237,7 +252,7 @@ def _run(branch: Branch, steps: Any, zeros: list[Form | None], reader: Reader, l
         branch.algebra.budget.spend()
         result = None
         match step:
-            case ["index" | "known" | "congruence" | "name" | "spectral" | "attain" as rule, *numbers]:
+            case ["index" | "known" | "congruence" | "name" | "spectral" | "eigenvector" | "attain" as rule, *numbers]:
                 result = getattr(branch, rule)(*reader.terms(numbers))
             case ["axiom", str(name), *numbers]:
                 result = branch.axiom(name, *reader.terms(numbers))

@@ -104,7 +104,7 @@ class Signs:
         if atom := self.field.lone(poly):
             return self._of_atom(atom) & (self._bounded(poly) if atom in self.bounds else REAL)
         atoms = self.field.atoms(poly)
-        if all(atom.op in _ON_BALLS for atom in atoms):
+        if all(map(_on_balls, atoms)):
             with precision(PRECISION + 2 * max(c.height_bits() for c in poly.terms.values())):
                 ball = self._ball(poly)
             if ball > 0 or ball < 0:
@@ -170,12 +170,16 @@ class Signs:
         for coefficient, monomial in self.field.monomials(poly):
             part = arb(fmpq(coefficient.numerator, coefficient.denominator))
             for atom, k in monomial:
-                if atom.op not in _ON_BALLS:
+                if not (function := _on_balls(atom)):
                     return arb("nan")
                 inner = [self.algebra.value(arg) for arg in atom.args]
-                part *= _ON_BALLS[atom.op](*[self._ball(x.num) / self._ball(x.den) for x in inner]) ** k
+                part *= function(*[self._ball(x.num) / self._ball(x.den) for x in inner]) ** k
             total += part
         return total
 
 
 _ON_BALLS: dict[Op, Callable[..., arb]] = {Op.PI: arb.pi, Op.EXP: arb.exp, Op.LOG: arb.log, Op.POWER: pow, Op.ABS: abs}
+
+
+def _on_balls(atom: Term) -> Callable[..., arb] | None:
+    return atom.data.on_balls if atom.op is Op.APPLY else _ON_BALLS.get(atom.op)

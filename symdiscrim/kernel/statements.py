@@ -5,13 +5,29 @@ from __future__ import annotations
 from collections.abc import Collection, Iterator
 from fractions import Fraction
 
-from ..terms import ONE, Context, Kind, Op, Range, Term, build, fresh_index, remembered, rewrite, substitute, unfold
+from ..operators import OPERATORS, OPS, operator_of
+from ..terms import (
+    ONE,
+    Context,
+    Kind,
+    Op,
+    Range,
+    Term,
+    build,
+    fresh_index,
+    remembered,
+    rewrite,
+    substitute,
+    symbols,
+    unfold,
+)
 from ..terms.build import connective, mul, relation, trace, transpose
 from .calculus import at_value
 from .signs import STATES
 from .words import Rejected
 
-_PARTIAL = frozenset([Op.SYMBOL, Op.UNIT, Op.DIV, Op.NORM, Op.LOG, Op.PROPTO, Op.POWER])  # with `own_conditions`
+_PARTIAL = frozenset([Op.SYMBOL, Op.UNIT, Op.DIV, Op.PROPTO, Op.POWER])  # with `own_conditions`
+_PARTIAL |= {operator.op for operator in OPERATORS.values() if operator.domain}
 _NEGATED = {Op.EQ: Op.NE, Op.NE: Op.EQ, Op.LE: Op.GT, Op.GT: Op.LE, Op.LT: Op.GE, Op.GE: Op.LT}
 
 
@@ -64,10 +80,9 @@ def own_conditions(term: Term, context: Context) -> list[Term]:
             return [*within(Range(position, ONE, size))]
         case Op.DIV, [_, denominator]:
             return [against_zero(Op.NE, denominator)]
-        case Op.NORM, [a]:  # always true, and needed for the root
-            return [against_zero(Op.SUCCEQ, trace(mul(transpose(a), a)))]
-        case Op.LOG, [a]:
-            return [against_zero(Op.GT, a)]
+        case op, args if op in OPS:
+            domain = operator_of(term).domain
+            return domain(*args) if domain else []
         case Op.PROPTO, [a, b, *_]:
             return [connective(Op.OR, against_zero(Op.NE, a), against_zero(Op.NE, b))]
         case Op.POWER, [base, exponent]:
@@ -116,6 +131,13 @@ def conditions(
                 parts = [(index, ranges) for index in indices]
             case Op.DERIVATIVE, [body, variable, at]:
                 parts = [(at, ranges), (at_value(body, variable, at, context), ranges)]
+            case Op.INTEGRAL, [body, variable]:  # which says nothing of the variable's own value
+                parts = []
+                for inner, condition in conditions(
+                    body, context, {*taken, *term.free_indices, *[r.value for r in ranges]}
+                ):
+                    if not any(variable in symbols(part) for part in (condition, *sum(inner, ()))):
+                        yield ranges + inner, condition
             case Op.SUM | Op.PRODUCT, [index, low, high, body]:
                 other = fresh_index(index, {*taken, *term.free_indices, *[limits.value for limits in ranges]})
                 inner = (*ranges, Range(other, low, high))

@@ -55,10 +55,12 @@ class _Range:
         """The letter or atom for a body that cannot be split. Its index is named by the height of its nesting."""
         algebra = self.algebra
         term = algebra.term(body)
-        if op is Op.SUM and self.low is ONE and body.shape[0] is self.high:
-            unit = build.unit(self.high, self.index)
-            if term is unit or term is build.mul(unit, build.transpose(unit)):
-                return algebra.normal(build.ones(self.high) if term is unit else build.identity(self.high))
+        if op is Op.SUM and self.low is ONE and self.high in body.shape:
+            unit, ones = build.unit(self.high, self.index), build.ones(self.high)
+            row = build.transpose(unit)
+            totals = {unit: ones, row: build.transpose(ones), build.mul(unit, row): build.identity(self.high)}
+            if term in totals:
+                return algebra.normal(totals[term])
         taken = {item for item in term.walk() if item.op is Op.INDEX} - {self.index}
         index = next(name for k in count(1) if (name := build.index(f"#{k}")) not in taken)
         body = algebra.normal(substitute(term, {self.index: index}))

@@ -4,6 +4,7 @@ from .contexts import read_context
 from .doubts import OPEN_DOUBTS, Doubt
 from .errors import IllShaped, NotationError, Span, TooLarge, UndeclaredName, UnknownCommand, Unsupported
 from .names import Name, is_name, names_in, read_name
+from .operators import use_of
 from .outline import outline
 from .printer import Style, context_lines, declaration_line, definition_line, to_latex
 from .reading import Reading, is_known, read, read_claim, read_term, readings, require_statement
@@ -42,4 +43,5 @@ __all__ = [
     "readings",
     "require_statement",
     "to_latex",
+    "use_of",
 ]

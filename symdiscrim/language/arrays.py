@@ -4,7 +4,11 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from ..operators.infinity_norm import INFINITY_NORM
+from ..operators.one_norm import ONE_NORM
+from ..operators.spectral_norm import SPECTRAL_NORM
 from ..terms import ONE, Op, ShapeError, Term, build
+from . import dotted
 from .doubts import Doubt
 from .errors import Unsupported
 from .names import flatten
@@ -25,6 +29,8 @@ def group(reader: Elaborator, node: Node) -> Term:
         raise Unsupported("these brackets are not part of the claim language", node.span)
     if content.kind is not Syntax.LIST:
         return reader.value(content)
+    if any(item.kind is Syntax.DOTS for item in content.children):
+        return dotted.row(reader, content.children, node.span)
     items = [reader.value(item) for item in content.children]
     if items and items[0].is_statement:
         return build.connective(Op.AND, *items)
@@ -42,10 +48,10 @@ def _inner_product(reader: Elaborator, node: Node) -> Term:
 
 
 def matrix(reader: Elaborator, node: Node) -> Term:
-    for cell in (cell for row in node.children for cell in row.children):
-        if cell.kind is Syntax.DOTS:
-            raise Unsupported("a matrix written with dots is not part of the claim language", cell.span)
-    whole = reader.sizes.block([[reader.value(cell) for cell in row.children] for row in node.children])
+    if any(cell.kind is Syntax.DOTS for row in node.children for cell in row.children):
+        whole = dotted.matrix(reader, node)
+    else:
+        whole = reader.sizes.block([[reader.value(cell) for cell in row.children] for row in node.children])
     return build.det(whole) if node.text == "vmatrix" else whole
 
 
@@ -62,9 +68,13 @@ def norm(reader: Elaborator, node: Node) -> Term:
     bars, script, sups = scripts(node)
     content = reader.value(bars.children[0])
     term, texts = build.norm(content), flatten(script)
-    if texts in (("1",), (r"\infty",), ("*",)) or (texts == ("2",) and ONE not in content.shape):
-        raise Unsupported("only the Euclidean and Frobenius norms are part of the claim language", script.span)
-    if texts not in ((), ("2",), ("F",)):
+    if texts == ("*",) or (texts in (("1",), (r"\infty",)) and content.shape[0] is ONE and not content.is_scalar):
+        raise Unsupported("the nuclear norm, and this norm of a row, are not part of the claim language", script.span)
+    if texts in (("1",), (r"\infty",)):
+        term = (ONE_NORM if texts == ("1",) else INFINITY_NORM)(content)
+    elif texts == ("2",) and ONE not in content.shape:
+        term = SPECTRAL_NORM(content)
+    elif texts not in ((), ("2",), ("F",)):
         metric = reader.value(script)
         if metric.is_scalar:
             raise Unsupported("a p-norm is not part of the claim language", script.span)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
 
+from ..operators.unknown_function import COEFFICIENTS
 from ..terms import ONE, SCALAR, Context, Declaration, Definition, Kind, Op, Range, Shape, Term, build, symbols, unfold
 from . import clauses, references
 from .elaborator import Elaborator
@@ -22,7 +23,8 @@ from .scope import SLOT, is_count, without
 from .statements import all_of
 from .tree import Node, Syntax, parts, scripts
 
-_SIZE_COUNTS = {Kind.REAL: 0, Kind.POSITIVE: 0, Kind.COUNT: 0, Kind.MATRIX: 2, Kind.RANDOM: 2}
+_SIZE_COUNTS = {Kind.REAL: 0, Kind.POSITIVE: 0, Kind.COUNT: 0, Kind.FUNCTION: 0}
+_SIZE_COUNTS |= {Kind.MATRIX: 2, Kind.RANDOM: 2, Kind.NORMAL: 2}
 _KEYWORD = re.compile(r"\s*(let|define|assume)(?![A-Za-z])", re.IGNORECASE)
 _COMMENT = re.compile(r"^\s*+[%#].*|(?<=\s)%\s*+\S.*")
 _BETWEEN_LINES = re.compile(r"(?<!\\);\s*(?=(?:let|define|assume)\s)")
@@ -223,10 +225,12 @@ class _Line:
         require_well_formed(nodes)
         wanted = _SIZE_COUNTS.get(kind, 1)
         if len(nodes) != wanted:
-            example = r"(\mu, \Sigma)" if kind is Kind.RANDOM else ("", "(p)", "(m, n)")[wanted]
+            example = r"(\mu, \Sigma)" if kind.is_random else ("", "(p)", "(m, n)")[wanted]
             raise NotationError(f"this kind is written {kind}{example}", span)
-        if kind is Kind.RANDOM:
+        if kind.is_random:
             return kind, *self.moments(nodes, match.span("arguments"))
+        if kind is Kind.FUNCTION:
+            return kind, (COEFFICIENTS, ONE), []
         sizes = [build.size(self.count(part)) for part in nodes] or [ONE]
         for size in sizes:
             check_size(size, span)

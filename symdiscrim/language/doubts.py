@@ -16,6 +16,7 @@ class Doubt(Enum):
     ENTRY_POWER = "an entry with a power was read in the other way: as an entry of the power, or a power of the entry"
     PROPORTION = "the ratio was read as free of the density's argument, and not of the index"
     NORM_METRIC = "the norm with the subscript S was read as that in the inverse of S"
+    PRODUCT_SCOPE = "a Kronecker or entrywise product was read as joining only the two factors next to its sign"
     ROW_GRADIENT = "a gradient was read as a row"
 
 

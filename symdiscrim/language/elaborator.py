@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+from ..operators.pseudoinverse import PSEUDOINVERSE
 from ..terms import ONE, Context, Op, ShapeError, Term, build
-from . import arrays, calculus, functions, references, series, spellings as known, statements
+from . import arrays, calculus, functions, operators, references, series, spellings as known, statements
 from .doubts import Doubt
 from .errors import IllShaped, NotationError, TooLarge, Unsupported
 from .factors import Factors
@@ -60,7 +61,7 @@ class Elaborator:
         return references.reference(self, run)
 
     def binder(self, node: Node) -> Term:
-        return series.over_range(self, node)
+        return calculus.integral(self, node) if node.text == r"\int" else series.over_range(self, node)
 
     def derivative(self, body: Node, variable: Node) -> Term:
         return calculus.differentiated(self, self.value(body), variable)
@@ -120,6 +121,10 @@ class Elaborator:
                         self._denominator(run, is_coefficient=factors[-1] is not None and factors[-1].op is Op.NUMBER),
                     )
                 ]
+            elif join.text in operators.INFIXES:
+                if not ((last := factors[-1]) and operators.binds_tightly(self, join, len(factors), run)):
+                    return operators.joined(self, join, so_far(), self.product(run))
+                factors[-1] = operators.joined(self, join, last, self.factor(run))
             elif join and join.text not in known.TIMES:
                 raise Unsupported(f"{join.text} is not part of the claim language", join.span)
             elif run.next.kind is Syntax.DOTS:
@@ -172,6 +177,8 @@ class Elaborator:
         base = scripts(node)[0]
         if base.kind is Syntax.APPLY:
             return functions.application(self, node, run)
+        if base.is_a(Syntax.NUMBER, "1") and (event := references.event_after(node, run)):
+            return operators.indicator(self.value(event))
         if base.kind is Syntax.NUMBER and (base.bold or (base.text in ("0", "1") and scripts(node)[1])):
             return references.constant_array(self, node, run)
         if base.is_a(Syntax.GROUP, r"\|"):
@@ -227,6 +234,8 @@ class Elaborator:
         inverse = texts[:-1] == ("-",)
         if (inverse or len(texts) == 1) and self._is_transpose(base, script, texts[-1]):
             return build.transpose(build.inverse(self.sizes.square(base)) if inverse else base)
+        if texts in (("+",), (r"\dagger",)) and not base.is_scalar:
+            return PSEUDOINVERSE(self.sizes.current(base))
         if texts in (("*",), ("+",), ("-",), (r"\dagger",)):
             raise Unsupported(f"a raised {texts[0]} can only be part of a declared name", script.span)
         return build.power(self.sizes.square(base), as_numeral(self.value(script)))

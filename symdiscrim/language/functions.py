@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import TYPE_CHECKING
 
 from ..terms import ONE, Kind, Op, ShapeError, Term, build
-from . import calculus, spellings as known
+from . import calculus, normals, operators, spellings as known
 from .doubts import Doubt
 from .errors import NotationError, Unsupported
 from .factors import Factors, arguments_in
@@ -103,6 +103,8 @@ def applied(reader: Elaborator, name: str, head: Node, run: Factors) -> Term:
     base, sub, sups = scripts(head)
     if name in (r"\max", r"\min"):
         return _larger_or_smaller(reader, name, head, run)
+    if name in operators.BY_COMMAND and not (sub or sups):
+        return operators.called(reader, name, run)
     if name not in known.FUNCTIONS:
         raise Unsupported(f"{name[1:]} is not part of the claim language", base.span)
     if sub and name != r"\log":
@@ -116,7 +118,7 @@ def applied(reader: Elaborator, name: str, head: Node, run: Factors) -> Term:
 def _bracketed(reader: Elaborator, name: str, run: Factors) -> Term:
     content, is_round, sups = run.content, run.bracket == "(", scripts(run.next)[2]
     if content.kind is Syntax.GIVEN:
-        raise Unsupported("a conditional moment is not part of the claim language", run.next.span)
+        return normals.conditional(reader, name, run.take_arguments())
     items = parts(content, Syntax.LIST)
     if len(items) == 2 and name in _OF_TWO:
         run.take_arguments()

@@ -8,6 +8,9 @@ from enum import IntEnum
 from fractions import Fraction
 from itertools import pairwise
 
+from ..operators import OPS, operator_of
+from ..operators.pseudoinverse import PSEUDOINVERSE
+from ..operators.unknown_function import UNKNOWN_FUNCTION
 from ..terms import ONE, Context, Declaration, Definition, Kind, Op, Term, build, fill
 from . import spellings as known
 from .names import read_name
@@ -40,7 +43,6 @@ class _Level(IntEnum):
 
 _Printed = tuple[str, _Level]
 _SIGNS = {op: sign for sign, op in known.RELATIONS.items()}
-_OPERATORS = {Op.TRACE: r"\operatorname{tr}", Op.DET: r"\det", Op.LOG: r"\log", Op.EXP: r"\exp"}
 _CONNECTIVES = {
     Op.AND: (r"\land", _Level.AND),
     Op.OR: (r"\lor", _Level.OR),
@@ -83,7 +85,7 @@ class _Printer:
         if spelling in self.style.renames:
             return self.style.renames[spelling]
         bold = None if term.is_scalar else self.style.bold
-        if (bold is None and spelling.isascii()) or spelling.startswith("["):
+        if (bold is None and spelling.isascii()) or spelling.startswith(("[", r"\operatorname")):
             return spelling
         head, bracket, arguments = spelling.rpartition("(") if spelling.endswith("#)") else (spelling, "", "")
         name = read_name(head)
@@ -128,12 +130,12 @@ class _Printer:
                 return self.transposed(args[0]), _Level.FACTOR
             case Op.POWER:
                 return self.power(*args), _Level.FACTOR
-            case Op.TRACE | Op.DET | Op.LOG | Op.EXP:
-                level = _Level.ATOM if term.op in (Op.TRACE, Op.DET) else _Level.FACTOR
-                return _OPERATORS[term.op] + _bracketed(self.plain(args[0])), level
-            case Op.ABS | Op.NORM:
-                bar = "vert" if term.op is Op.ABS else "Vert"
-                return _bracketed(f" {self.plain(args[0])} ", rf"\l{bar}", rf"\r{bar}"), _Level.ATOM
+            case Op.TRACE:
+                return r"\operatorname{tr}" + _bracketed(self.plain(args[0])), _Level.ATOM
+            case op if op in OPS:
+                return self.applied(term)
+            case Op.INTEGRAL:
+                return rf"\left(\int {self.at(_Level.PRODUCT, args[0])} \, d {self.plain(args[1])}\right)", _Level.ATOM
             case Op.SUM | Op.PRODUCT:
                 sign = r"\sum" if term.op is Op.SUM else r"\prod"
                 index, low, high = map(self.plain, args[:3])
@@ -149,6 +151,24 @@ class _Printer:
                 name, shown = ("Var", args[:1]) if args[0] is args[1] else ("Cov", args)
                 return rf"\operatorname{{{name}}}" + _bracketed(", ".join(map(self.plain, shown))), _Level.ATOM
         return self.statement(term)
+
+    def applied(self, term: Term) -> _Printed:
+        """The record's spelling is a call, a superscript, a sign between two factors or a pair of bars."""
+        spelling = operator_of(term).latex
+        if UNKNOWN_FUNCTION.made(term):
+            function, order, t = term.args
+            primes = "'" * int(order.data) if order.data < 4 else f"^{{({order.data})}}"
+            return self.plain(function) + primes + _bracketed(self.plain(t)), _Level.ATOM
+        if PSEUDOINVERSE.made(term) and term.is_scalar:  # a raised + would be its positive part
+            spelling = r"\operatorname{pinv}(#)"
+        if spelling.endswith("(#)"):
+            level = _Level.FACTOR if term.op in (Op.LOG, Op.EXP) else _Level.ATOM
+            return spelling[:-3] + _bracketed(self.plain(term.args[0])), level
+        if spelling.startswith("#"):
+            is_infix = len(term.args) > 1
+            operands = [self.at(_Level.FACTOR if is_infix else _Level.ATOM, arg) for arg in term.args]
+            return fill(spelling, operands), _Level.SUM if is_infix else _Level.FACTOR
+        return _bracketed(f" {self.plain(term.args[0])} ", *spelling.split(" # ")), _Level.ATOM
 
     def named(self, term: Term) -> _Printed:
         spelling = self.name(term.data, term)
@@ -229,7 +249,7 @@ def to_latex(term: Term, style: Style | None = None) -> str:
 
 def declaration_line(declaration: Declaration, style: Style | None = None) -> str:
     symbol, kind = declaration.symbol, declaration.kind
-    scalar_kind = kind in (Kind.REAL, Kind.POSITIVE, Kind.COUNT)
+    scalar_kind = kind in (Kind.REAL, Kind.POSITIVE, Kind.COUNT, Kind.FUNCTION)
     sizes = () if scalar_kind else symbol.shape if kind is Kind.MATRIX else symbol.shape[:1]
     arguments = ", ".join(to_latex(item, style) for item in declaration.moments or sizes)
     ranges = ", ".join("{} in {}..{}".format(*[to_latex(part, style) for part in item]) for item in declaration.ranges)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import combinations
 
 from ..terms import ONE, Context, Declaration, Kind, Op, ShapeError, Term, build
-from . import clauses, references
+from . import clauses, normals, references
 from .doubts import Doubt
 from .elaborator import Elaborator, Progress
 from .errors import IllShaped, NotationError, TooLarge, UndeclaredName
@@ -105,6 +105,7 @@ def read_whole(reader: Elaborator, elaborate: Callable[[], Term], choose_sizes: 
     term = _settle_sizes(reader, elaborate(), choose_sizes)
     context = reader.scope.context
     check_growth(term, spanning(reader.trees))
+    normals.require_normal_arguments(term, context, spanning(reader.trees))
     if reader.loose:
         ranged = {item.value for item in context.index_ranges(term)}
         for index, error in reader.loose.items():

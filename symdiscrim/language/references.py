@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from ..terms import ONE, ZERO, Declaration, Definition, Kind, Op, Term, build, symbols
-from . import calculus, functions, spellings as known
+from . import calculus, functions, normals, operators, spellings as known
 from .doubts import Doubt
 from .errors import NotationError, Span, TooLarge, UndeclaredName, Unsupported
 from .factors import Factors, arguments_in
@@ -16,7 +16,7 @@ from .layout import parse_list
 from .limits import check_size
 from .names import Name, as_word, flatten, in_scripts, index_name, is_transpose, labels, letter_run, name_of
 from .scope import SLOT, Entry, is_count, without
-from .tree import Node, Syntax, joined, parts, scripts
+from .tree import Node, Syntax, joined, parts, scripted, scripts, unbracketed
 
 if TYPE_CHECKING:
     from .elaborator import Elaborator
@@ -32,7 +32,8 @@ Found = tuple[Term, int]  # a value, and how many of the superscripts it has use
 def reference(reader: Elaborator, run: Factors) -> Term:
     node = take_name(reader, run)
     found = as_index(reader, node) or as_declared(reader, node, run) or as_built_in(reader, node, run)
-    return with_rest(reader, found or _as_entry(reader, node) or _as_loose_index(reader, node, run), node)
+    found = found or _as_entry(reader, node) or as_pseudoinverse(reader, node) or as_operator(reader, node, run)
+    return with_rest(reader, found or _as_loose_index(reader, node, run), node)
 
 
 def with_rest(reader: Elaborator, found: Found, node: Node) -> Term:
@@ -105,7 +106,7 @@ def _is_index(reader: Elaborator, atom: Node) -> bool:
         letter = name.rstrip("'")
         return name in reader.bound or _may_be_free_index(reader, letter) or reader.scope.is_count(letter)
     texts = flatten(atom)
-    return bool(texts) and (len(texts) > 1 or texts[0].isdigit())
+    return bool(texts) and atom.kind is not Syntax.OPERATOR and (len(texts) > 1 or texts[0].isdigit())
 
 
 def _match(reader: Elaborator, pattern: tuple[str, ...], script: Node) -> list[Node] | None:
@@ -188,6 +189,9 @@ def as_declared(reader: Elaborator, node: Node, run: Factors) -> Found | None:
         return None
     found, slots = match
     own = len(found.name.sup)
+    if isinstance(found.meaning, Declaration) and _is_function(found):
+        function = found.meaning.at([index_value(reader, slot) for slot in slots])
+        return operators.function_call(reader, function, node, own, run), len(scripts(node)[2])
     if labels(node) > own or _is_set_apart(node, run, found):
         return None
     arguments = [index_value(reader, slot) for slot in slots]
@@ -249,7 +253,7 @@ def _call(reader: Elaborator, definition: Definition, arguments: list[Term], spa
 def as_built_in(reader: Elaborator, node: Node, run: Factors) -> Found | None:
     base, sub, sups = scripts(node)
     stem, labelled = base.text, labels(node) > 0
-    if stem in IDENTITIES and not labelled:
+    if stem in IDENTITIES and not labelled and not event_after(node, Factors([run.next])):
         sizes = given_sizes(reader, sub)
         if len(set(sizes)) < 2:
             return build.identity(sizes[0] if sizes else reader.sizes.unknown()), 0
@@ -271,6 +275,46 @@ def as_built_in(reader: Elaborator, node: Node, run: Factors) -> Found | None:
     return None
 
 
+def as_pseudoinverse(reader: Elaborator, node: Node) -> Found | None:
+    """The declared array under a raised + or dagger, where these are not part of a declared name."""
+    base, sub, sups = scripts(node)
+    own = next((at for at, script in enumerate(sups) if script.is_a(Syntax.MARK, "+", r"\dagger")), None)
+    found = None if own is None else as_declared(reader, scripted(base, sub, sups[:own], node.span), Factors([]))
+    return found if found and not found[0].is_scalar else None
+
+
+def as_operator(reader: Elaborator, node: Node, run: Factors) -> Found | None:
+    r"""An eigenvalue, Kronecker's delta, an indicator, \Pr, \Phi or \Gamma."""
+    base, sub, sups = scripts(node)
+    script, indices = "".join(flatten(sub)), atoms(sub)
+    has_matrix = run.bracket in ("(", "[") or run.next.kind is Syntax.MATRIX
+    if base.text == r"\lambda" and has_matrix and not labels(node):
+        if script in ("max", "min"):
+            return operators.eigenvalue(reader, script, None, run), 0
+        if sub and _is_index(reader, sub):
+            return operators.eigenvalue(reader, script, index_value(reader, sub), run), 0
+    if base.text == r"\delta" and len(indices) == 2 and all(_is_index(reader, atom) for atom in indices):
+        i, j = (index_value(reader, atom) for atom in indices)
+        return build.named(r"\delta_{#,#}", operators.is_zero(build.sub(i, j)), [i, j]), 0
+    if base.text in (r"\Pr", r"\mathbb{P}", "P") and not (sub or sups) and (event := event_after(node, run)):
+        return normals.probability(reader.value(event), run.since(node)), 0
+    if base.text in IDENTITIES and not sups and (event := event_after(node, run)):
+        return operators.indicator(reader.value(event)), 0
+    term = operators.special_function(reader, node, run)
+    return (term, 0) if term else None
+
+
+def event_after(node: Node, run: Factors) -> Node | None:
+    """The relation in a node's subscript, or in the bracket that follows it, which is then taken."""
+    if sub := unbracketed(scripts(node)[1]):
+        return sub if sub.kind is Syntax.CHAIN else None
+    items = parts(run.content, Syntax.LIST) if run.bracket in ("(", "[", r"\{") else ()
+    if not items or any(item.kind is not Syntax.CHAIN for item in items):
+        return None
+    run.take_arguments()
+    return scripts(run.call)[0]
+
+
 def _as_loose_index(reader: Elaborator, node: Node, run: Factors) -> Found:
     """An index that is used as a value. Any other name that is left is an error."""
     base, sub, _ = scripts(node)
@@ -279,7 +323,7 @@ def _as_loose_index(reader: Elaborator, node: Node, run: Factors) -> Found:
         advice = r" has nothing to run over; the letter is \Sigma"
         if stem == r"\sum":
             raise NotationError(stem + advice, base.span)
-        raise Unsupported(f"{stem} is not part of the claim language", base.span)
+        raise Unsupported(r"a probability is written \Pr(a^T x > c), for a normal x", base.span)
     undeclared = UndeclaredName(name_of(node), node.span, run.bracket in ("(", "["))
     if sub or base.bold or not _may_be_free_index(reader, stem) or stem not in in_scripts(reader.trees):
         raise undeclared
@@ -326,7 +370,7 @@ def constant_array(reader: Elaborator, node: Node, run: Factors) -> Term:
     r"""\mathbf{1}, \mathbf{0}, or either digit with its size as a subscript."""
     digit, sub, sups = scripts(node)
     if (digit is node and run.bracket in (r"\{", "[")) or digit.text not in ("0", "1") or sub.has(Syntax.CHAIN):
-        raise Unsupported("an indicator is not part of the claim language", digit.span)
+        raise Unsupported(r"an indicator holds a relation, as in 1\{y_i = k\}", digit.span)
     sizes = given_sizes(reader, sub)
     if digit.text == "0":
         term = build.zeros(sizes[0], [*sizes, ONE][1]) if sizes else ZERO
@@ -336,12 +380,22 @@ def constant_array(reader: Elaborator, node: Node, run: Factors) -> Term:
     return term if term is ZERO else reader.with_powers(term, sups)
 
 
+def _is_function(found: Entry | None) -> bool:
+    return found is not None and isinstance(found.meaning, Declaration) and found.meaning.kind is Kind.FUNCTION
+
+
+def _ends_of(reader: Elaborator, letter: str) -> set[Term]:
+    """Where the families that have this index end."""
+    declared = reader.scope.context.declarations.values()
+    return {limits.high for item in declared for limits in item.ranges if limits.value.data == letter}
+
+
 def _as_entry(reader: Elaborator, node: Node) -> Found | None:
     """x_j or A_{ij} of a declared array, where the indices plainly run over its entries and not over a family."""
     base, sub, sups = scripts(node)
     whole = reader.scope.plain(base.text, base.bold)
     array = whole and whole.value
-    if not sub or not array or array.is_scalar or labels(node):
+    if not sub or not array or array.is_scalar or labels(node) or _is_function(whole):
         return None
     sizes = [size for size in array.shape if size is not ONE]
     indices = atoms(sub)
@@ -350,11 +404,13 @@ def _as_entry(reader: Elaborator, node: Node) -> Found | None:
     for atom, size in zip(indices, sizes, strict=True):
         name = index_name(atom) or ""
         if atom.kind is Syntax.NUMBER:
-            fits = size.op is Op.NUMBER and atom.text.isdigit() and 1 <= int(atom.text) <= size.data
+            fits = atom.text.isdigit() and 1 <= int(atom.text) <= (size.data if size.op is Op.NUMBER else 2)
+        elif name == size.data:
+            fits = True
         elif name in reader.bound:
             fits = reader.upper_limits.get(name) in (size, None)
         else:
-            fits = name in ("i", "j", "k", "l") and (len(sizes) == 2 or name not in reader.scope.index_letters)
+            fits = name in ("i", "j", "k", "l") and (len(sizes) == 2 or _ends_of(reader, name) <= {size})
         if not fits:
             return None
     return entry_with_powers(reader, array, sub, sups), len(sups)

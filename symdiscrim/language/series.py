@@ -63,7 +63,7 @@ def over_range(reader: Elaborator, node: Node) -> Term:
     sign = node.span[0], max(node.span[0] + 1, *[child.span[1] for child in node.children[:2]])
     if node.text not in SERIES:
         whole_side = " over a variable must be one whole side of a relation"
-        reason = whole_side if node.text in (r"\max", r"\min") else " is not part of the claim language"
+        reason = whole_side if node.text.endswith(("max", "min")) else " is not part of the claim language"
         raise Unsupported(node.text + reason, sign)
     op, limits = SERIES[node.text], limits_of(node)
     if limits is None or (limits.exclusion and op is not Op.SUM):

@@ -18,6 +18,10 @@ def _parts(size: Term) -> tuple[Term, ...]:
     return size.args if size.op is Op.ADD else (size,)
 
 
+def _factors(size: Term) -> list[Term]:
+    return [factor for arg in size.args for factor in _factors(arg)] if size.op is Op.MUL else [size]
+
+
 def _partition(term: Term, axis: int) -> list[Term]:
     """The sizes of the blocks along one axis, as far as they show."""
     match term.op:
@@ -65,13 +69,15 @@ class Sizes:
 
     def current(self, term: Term) -> Term:
         """The term with its own shape brought up to date."""
-        stale = self.values and any(part in self.values for size in term.shape for part in _parts(size))
+        stale = self.values and any(part in self.values for size in term.shape for part in size.walk())
         return self.resolve(term) if stale else term
 
     def equate(self, a: Term, b: Term) -> None:
         if a is b or not self.count:
             return
         left, right = (Counter(_parts(build.size(*map(self.resolve, _parts(size))))) for size in (a, b))
+        if left.total() == right.total() == 1 and Op.MUL in {size.op for size in (*left, *right)}:
+            return self._equate_factors(*[Counter(_factors(next(iter(side)))) for side in (left, right)])
         for mine, theirs in ((left - right, right - left), (right - left, left - right)):
             if not mine or not theirs or not all(map(is_unknown, mine)):
                 continue
@@ -83,6 +89,12 @@ class Sizes:
                 return
             if len(theirs) == 1 and mine.total() == theirs.total():
                 self.values.update(dict.fromkeys(mine, next(iter(theirs))))
+                return
+
+    def _equate_factors(self, left: Counter[Term], right: Counter[Term]) -> None:
+        for mine, theirs in ((left - right, right - left), (right - left, left - right)):
+            if mine.total() == 1 and theirs and is_unknown(unknown := next(iter(mine))):
+                self.values[unknown] = build.size(build.mul(*theirs.elements()))
                 return
 
     def align(self, a: Term, a_axis: int, b: Term, b_axis: int) -> None:

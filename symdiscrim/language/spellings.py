@@ -2,6 +2,7 @@
 
 import re
 
+from ..operators import OPERATORS
 from ..terms import Op
 
 
@@ -30,6 +31,9 @@ SYNONYMS = _each_means(
         r"\exists": "∃",
         r"\int": r"\iint \iiint \oint ∫",
         r"\otimes": "⊗",
+        r"\odot": "⊙",
+        r"\circ": "∘",
+        r"\dagger": "†",
         ",": "， 、",
         ";": "；",
         r"\le": r"\leq \leqslant \leqq ≤ ⩽ ≦",
@@ -194,14 +198,14 @@ OPERATOR_WORDS = _each_means(
         r"\arg": "arg",
         r"\land": "and",
         r"\lor": "or",
-        r"\rank": "rank",
-        r"\diag": "diag",
+        **{"\\" + item.words[0]: " ".join(item.words) for item in reversed(OPERATORS.values()) if item.words},
         r"\sign": "sign sgn",
     }
 )
 FUNCTIONS = _commands("tr det log exp logdet E Var Cov Corr")
-# These are parsed as operators, but have no meaning in the claim language.
-OTHER_FUNCTIONS = _commands("rank diag sign sin cos tan sinh cosh tanh arccos arcsin arctan dim ker deg gcd lg Re Im")
+# These are parsed as operators, and give way to a declared name. Only those with a record have a meaning.
+OTHER_FUNCTIONS = _commands("sign sin cos tan sinh cosh tanh arccos arcsin arctan dim ker deg gcd lg Re Im")
+OTHER_FUNCTIONS |= {"\\" + item.words[0] for item in OPERATORS.values() if item.words}
 DERIVATIVES = _commands("nabla partial")
 OVER_RANGES = _commands("sum prod int bigcup bigcap")
 EXTREMA = _commands("max min argmax argmin sup inf lim")

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from ..terms import ONE, Op, ShapeError, Term, build, symbols
-from . import calculus, references, spellings as known
+from . import calculus, normals, optima, references, spellings as known
 from .doubts import Doubt
 from .errors import IllShaped, NotationError, Span, Unsupported
 from .functions import DENSITY
@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _FLIPPED = {Op.LE: Op.GE, Op.LT: Op.GT, Op.GE: Op.LE, Op.GT: Op.LT}
 _EXTREMA = {r"\max": Op.MAX, r"\min": Op.MIN}
+_OPTIMA = {r"\argmax": Op.MAX, r"\argmin": Op.MIN}
 _FIGURE = re.compile(r"\+?(-?\d*\.?\d+)(?:(?:[eE]|(?:\\times|\\cdot|\*)10\^)([-+]?\d+))?(\\?%)?")
 
 
@@ -84,7 +85,23 @@ def arrow(left: tuple[Term, Span], sign: Node, right: tuple[Term, Span]) -> Link
     return Link(build.connective(known.ARROWS[sign.text], *sides), sign.span, left[1], right[1])
 
 
+def _in_two_parts(reader: Elaborator, left: Node, sign: Node, right: Node) -> list[Term]:
+    """The statements that a law or an arg max comes to; for any other relation, none."""
+    if sign.text == r"\sim":
+        return normals.has_law(reader, reader.value(left), right, left.span)
+    if right.is_a(Syntax.BINDER, *_OPTIMA):
+        left, right = right, left
+    if not (left.is_a(Syntax.BINDER, *_OPTIMA) and left.children[0] and sign.text in ("=", r"\propto")):
+        return []
+    variable, constraints = _domain(reader, left.children[0])
+    relation = build.relation(known.RELATIONS[sign.text], *reader.sizes.alike([variable, reader.value(right)]))
+    body = reader.value(left.children[2])
+    return optima.optimum(_OPTIMA[left.text], relation, body, constraints, reader.scope.context, sign.span)
+
+
 def _chain(reader: Elaborator, node: Node) -> list[Link]:
+    if len(node.children) == 3 and (halves := _in_two_parts(reader, *node.children)):
+        return [Link(half, *[node.children[at].span for at in (1, 0, 2)]) for half in halves]
     for sign in node.children[1::2]:
         if sign.text not in known.RELATIONS:
             raise Unsupported(f"{sign.text} is not part of the claim language", sign.span)

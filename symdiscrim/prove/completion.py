@@ -42,6 +42,10 @@ def _weight(prover: Prover, item: Term) -> float:
         return 0.375
     if item in algebra.inverse_of:
         return weight(prover, item.args[0]) + 0.0625
+    if item.op is Op.APPLY and not item.is_scalar:  # so that two of them are heavier than one on their product
+        return 2 + sum(
+            max([order(prover, word)[0] for word in algebra.normal(arg).terms], default=0) for arg in item.args
+        )
     inner = algebra.normal(item.args[3] if item.op in (Op.SUM, Op.PRODUCT) else item.args[0])
     heaviest = max([order(prover, word)[0] for word in inner.terms], default=0)
     if is_inverse(item):

@@ -8,12 +8,12 @@ from ..kernel.field import UNITY, Ratio, constant
 from ..kernel.statements import within
 from ..kernel.words import Form, delta
 from ..terms import ZERO, Kind, Op, Term, build, substitute
-from . import determinants, inverses, powers, roots
+from . import determinants, inverses, operators, powers, roots
 from .forms import is_inverse, is_root, items_of, names_in, of_word, opened, subterms
 from .prover import Prover
 from .steps import Step
 
-_DEFINED = (Op.POWER, Op.DET, Op.LOG, Op.ABS, Op.EXP, Op.UNIT, Op.PRODUCT)
+_DEFINED = (Op.POWER, Op.DET, Op.LOG, Op.ABS, Op.EXP, Op.UNIT, Op.PRODUCT, Op.APPLY)
 
 
 def discover(prover: Prover, form: Form, pending: tuple[Step, Term | None] | None = None) -> bool:
@@ -28,6 +28,8 @@ def discover(prover: Prover, form: Form, pending: tuple[Step, Term | None] | Non
                 prover.seen[item] = None
                 _look_inside(prover, item)
                 _define(prover, item)
+                if prover.has_operators:
+                    operators.define(prover, item)
     finally:
         prover.queue += waiting
     return True
@@ -41,7 +43,7 @@ def _look_inside(prover: Prover, item: Term) -> None:
         notable = prover.general or any(part.op in _DEFINED for part in subterms(item.args[3]))
         if notable and (found := opened(prover, item)):
             discover(prover, algebra.normal(found[1]))
-    elif item.op in (Op.POWER, Op.DET, Op.LOG, Op.EXP, Op.ABS):
+    elif item.op in (Op.POWER, Op.DET, Op.LOG, Op.EXP, Op.ABS, Op.APPLY):
         for arg in item.args:
             discover(prover, algebra.normal(arg))
 

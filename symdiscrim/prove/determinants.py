@@ -150,9 +150,10 @@ def vary(prover: Prover, residue: Form) -> None:
     atoms = [atom for atom in prover.seen if atom.op is Op.DET and atom.args[0].op is not Op.SYMBOL]
     atoms = [atom for atom in atoms if not inside(prover, atom)][:14]
     for atom in atoms:
-        if not prover.once("vary", atom):
-            continue
         matrix, form = atom.args[0], algebra.normal(atom.args[0])
+        # A case may have settled whether the multiple of the identity is zero.
+        if not prover.once("vary", atom, len(prover.supposed) if form.scalar.value is None else 0):
+            continue
         words = [word for word in form.terms if word]
         for end in (0, -1):
             for letter in {word[end]: 0 for word in words if is_square(word[end])}:
@@ -179,6 +180,7 @@ def of_rules(prover: Prover, residue: Form) -> None:
     """An equation between square matrices gives one between their determinants."""
 
     for lead, rule in list(prover.rules.items()):
-        if len(lead) > 1 and all(map(is_square, lead)) and len(rule.step.form.terms) <= 2 and prover.once("det", lead):
+        is_compound = len(lead) > 1 or lead[0].op is Op.TRANSPOSE
+        if is_compound and all(map(is_square, lead)) and len(rule.step.form.terms) <= 2 and prover.once("det", lead):
             rest = monomial(lead).minus(rule.step.form)
             prover.add(congruence(prover, build.det(prover.term(of_word(lead))), [rest], [rule.step]))

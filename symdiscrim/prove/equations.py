@@ -11,9 +11,11 @@ from ..terms import ONE, Op, Term
 from . import (
     completion,
     determinants,
+    entries,
     hypotheses,
     inverses,
     nonzero,
+    operators,
     powers,
     ranges,
     roots,
@@ -53,7 +55,15 @@ def zero(prover: Prover, form: Form, thorough: bool = True) -> Step | None:
 
 def _tactics(thorough: bool) -> list[Tactic]:
     """Each may add equations that bear on the residue. The cheap ones come first."""
-    quick: list[Tactic] = [_revisit, _traces, _close, ranges.push_inside]
+    quick: list[Tactic] = [
+        operators.advance,
+        entries.by_columns,
+        entries.substitute_deltas,
+        _revisit,
+        _traces,
+        _close,
+        ranges.push_inside,
+    ]
     if not thorough:
         return quick
     matrices: list[Tactic] = [roots.by_uniqueness, inverses.cancel, determinants.vary]
@@ -77,6 +87,8 @@ def all_items(prover: Prover, form: Form) -> list[Term]:
             inner = [base_letter(letter) for letter in prover.algebra.closed[item]]
         elif item.op in (Op.POWER, Op.DET, Op.LOG, Op.EXP, Op.ABS):
             inner = items_of(prover, prover.algebra.normal(item.args[0]))
+        elif item.op is Op.APPLY:
+            inner = [x for arg in item.args for x in items_of(prover, prover.algebra.normal(arg))]
         else:
             continue
         pending += [x for x in dict.fromkeys(inner) if x not in found]

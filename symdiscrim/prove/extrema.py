@@ -13,7 +13,7 @@ from ..kernel.field import Ratio, constant
 from ..kernel.statements import Ranges, conditions, of_kind, plain
 from ..kernel.words import Form, scalar
 from ..terms import ONE, Kind, Op, Term, build, substitute, symbols
-from . import completion, logic, squares, vanishing
+from . import completion, eigenvalues, logic, squares, vanishing
 from .forms import coefficients, is_inverse, negated, subterms
 from .prover import NOTHING, Prover
 from .samples import reaches
@@ -139,7 +139,9 @@ def attain(prover: Prover, hint: Term | None) -> Step | None:
     likely = islice(
         (x for x in islice(_points(prover), MAX_POINTS) if prover.once("point", x) and reaches(prover, x)), 4
     )
-    for point in chain([hint] if hint else [], likely, [statement.args[2]]):
+    named = eigenvalues.eigenvectors(prover, elaborate(statement.args[1], prover.problem.context))
+    named = (x for x in named if x.shape == statement.args[2].shape)
+    for point in chain([hint] if hint else [], likely, named, [statement.args[2]]):
         with prover.limit(prover.algebra.budget.steps / 2):
             prover.wishes = []
             if step := _reached_at(prover, point):

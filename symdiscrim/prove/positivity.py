@@ -10,7 +10,20 @@ from ..kernel.signs import NEG, NIL, POS, PSD
 from ..kernel.statements import against_zero
 from ..kernel.words import Form, Word, monomial, scalar
 from ..terms import ONE, Op, Term, build
-from . import completion, convexity, gram, hypotheses, leverage, logic, nonzero, roots, squares, sums
+from . import (
+    completion,
+    convexity,
+    equations,
+    gram,
+    hypotheses,
+    leverage,
+    logic,
+    nonzero,
+    operators,
+    roots,
+    squares,
+    sums,
+)
 from .forms import MINUS, base_letter, is_inverse, is_root, is_scalar, items_of, key, negated, opened, pieces, size_of
 from .order import evident, plus, sandwich, scaled, sharpened, trace_product
 from .prover import Prover
@@ -90,7 +103,7 @@ def _search(prover: Prover, form: Form, depth: int) -> Step | None:
     if size_of(form) > MAX_TERMS or (depth and not plausible(prover, form)):
         return None
     if prover.algebra.transpose(form) != form:
-        return roots.commuting_product(prover, form) if depth else None
+        return (roots.commuting_product(prover, form) or _projection(prover, form)) if depth else None
     if not _is_plain(prover, form) and (split := _factored(prover, form, depth)):
         step = nonneg(prover, split[1], depth)
         if depth and not step:
@@ -104,6 +117,13 @@ def _search(prover: Prover, form: Form, depth: int) -> Step | None:
     factor = Ratio(below * below)
     step = nonneg(prover, form.scaled(factor), depth)
     return step and scaled(prover, prover.noted(scalar(UNITY / factor), POS), step)
+
+
+def _projection(prover: Prover, form: Form) -> Step | None:
+    """A matrix P that only the equations show to be symmetric may be PᵀP."""
+    step = sandwich(prover, form, None)
+    gap = equations.zero(prover, step.form.minus(form), thorough=False) if prover.has_operators else None
+    return gap and restate(prover, step, form, gap)
 
 
 def _by_cases(prover: Prover, form: Form, depth: int) -> Step | None:
@@ -240,6 +260,8 @@ def of_letters(prover: Prover, word: Word, depth: int) -> Step | None:
         gap = prover.multiple(prover.axiom("inverse", letter.args[0]), form)
         step = restate(prover, sandwich(prover, form, inner), form.scaled(sign), gap)
         return prover.lazy_axiom("definite", [step.form], [step], step.form, POS)
+    if letter.op is Op.APPLY:
+        return operators.sign(prover, letter)
     return _sum(prover, letter) if letter.op is Op.SUM else None
 
 
@@ -341,6 +363,7 @@ def _moves(prover: Prover, form: Form, depth: int) -> Iterator[Move]:
         yield from _rescaled(prover, form, move)
     yield from sums.moves(prover, form, depth)
     yield from convexity.moves(prover, form, depth)
+    yield from operators.moves(prover, form)
 
 
 def _by_moves(prover: Prover, form: Form, depth: int) -> Step | None:
@@ -349,6 +372,7 @@ def _by_moves(prover: Prover, form: Form, depth: int) -> Step | None:
         before = after and move.prove()
         return plus(prover, before, after) if before and after else None
 
+    operators.compare(prover, form)
     if step := convexity.by_squaring(prover, form, depth):
         return step
     options: dict[Hashable, list[Move]] = {}

@@ -17,7 +17,7 @@ from ..kernel.replay import Branch
 from ..kernel.signs import ANY, NIL, NSD, POS, PSD, STATES, opposite
 from ..kernel.statements import Ranges, against_zero, negate
 from ..kernel.words import Form, Word, scalar
-from ..terms import SCALAR, Op, Range, Term, build
+from ..terms import SCALAR, ZERO, Op, Range, Term, build
 from .steps import Lazy, Part, Step, borrowed
 
 NONZERO = ANY & ~NIL
@@ -51,10 +51,17 @@ class AtomRule(NamedTuple):
     step: Step
 
 
+def _has_operators(statement: Term) -> bool:
+    """Whether it has one that is opaque to the kernel, or an indicator."""
+    powers = statement.walk() if statement.has(Op.POWER) else ()
+    return statement.has(Op.APPLY) or any(item.op is Op.POWER and item.args[0] is ZERO for item in powers)
+
+
 class Prover:
     def __init__(self, problem: Problem, library: bool) -> None:
         self.problem, self.algebra, self.field = problem, problem.algebra, problem.algebra.field
         self.branch = Branch(problem)
+        self.has_operators = any(map(_has_operators, (problem.statement, *problem.context.assumptions)))
         self.level = 0
         self.depth = 2  # moves allowed in the proof of an inequality
         self.library = library  # whether its theorems may be used

@@ -13,7 +13,7 @@ from ..kernel.signs import NIL, PSD
 from ..kernel.statements import against_zero, own_conditions
 from ..kernel.words import Form, Word, collect, scalar
 from ..terms import ONE, Op, Term, build, with_args
-from .forms import MINUS, atoms_of, base_letter, coefficients, items_of, names_in, negated, of_word, opened
+from .forms import MINUS, atoms_of, base_letter, coefficients, items_of, names_in, negated, of_word, opened, subterms
 from .prover import NONZERO, AtomRule, Contradiction, Prover
 from .steps import Part, Step
 
@@ -194,7 +194,8 @@ def _inside(prover: Prover, item: Term) -> Step | None:
         if not any(gap for _, gap in results) or any(item in items_of(prover, form) for form, _ in results):
             return None
         step = congruence(prover, item, [form for form, _ in results], [gap for _, gap in results])
-    if not step or item in items_of(prover, algebra.normal(item).minus(step.form)):
+    value = items_of(prover, algebra.normal(item).minus(step.form)) if step else []
+    if item in value or (item.op is Op.DET and any(item in subterms(x) for x in value)):
         return None
     return step
 

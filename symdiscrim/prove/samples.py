@@ -142,6 +142,16 @@ def plausible(prover: Prover, form: Form) -> bool:
     return True
 
 
+def possible(prover: Prover, statement: Term) -> bool:
+    """Whether the statement is false at none of a few samples."""
+    for sample in samples(prover)[:6]:
+        with suppress(*_FAILURES):
+            sample.place(prover, statement)
+            if holds(statement, sample.evaluator, sample.indices) is False:
+                return False
+    return True
+
+
 def reaches(prover: Prover, point: Term) -> bool:
     """Whether the extremum is reached at this point, at the samples where that can be told."""
     with suppress(ValueError, Rejected):

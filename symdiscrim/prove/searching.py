@@ -14,7 +14,7 @@ from ..kernel.matrices import MAX_ENTRYWISE
 from ..kernel.problem import Problem
 from ..kernel.statements import plain
 from ..terms import ONE, Context, Op, ShapeError, Term, build, unfold
-from . import extrema, logic, matching, naming, written
+from . import extrema, logic, matching, naming, operators, ranks, written
 from .prover import Contradiction, Prover
 from .steps import Script, Step
 
@@ -150,7 +150,16 @@ class Search:
                 naming.name_differences(prover, goal)
             if ordered and goal.has(Op.DET):
                 naming.name_scatters(prover, self.statement)
+        with prover.limit(20_000):
+            operators.prepare(prover, goal)
         if step := _stage(prover, goal, 25_000 if ordered else 50_000, depth=2, splits=0):
+            return step
+        if (
+            goal.op is Op.EQ
+            and goal.args[0].is_scalar
+            and prover.has_operators
+            and (step := _from_both_sides(prover, goal))
+        ):
             return step
         if goal.op in _ORDERS and prover.assumed and (step := _without_equations(prover, goal)):
             return step
@@ -191,3 +200,16 @@ def _without_equations(prover: Prover, goal: Term) -> Step | None:
         step = logic.prove(prover.without_equations(weak=True), goal, 2)
     prover.adopt_indices()
     return step
+
+
+def _from_both_sides(prover: Prover, goal: Term) -> Step | None:
+    """Of some operators, such as an extreme eigenvalue, little is known but inequalities."""
+    steps = []
+    for op in (Op.LE, Op.GE):
+        with prover.limit(5_000):
+            ranks.bound(prover, goal)
+        half = build.relation(op, *goal.args)
+        if not (step := _stage(prover, half, 10_000, depth=2, splits=1)):
+            return None
+        steps.append(prover.known(half, step))
+    return prover.known(goal, *steps)

@@ -10,8 +10,8 @@ from random import Random
 
 from flint import arb, arb_mat, fmpq
 
+from ..arithmetic import entries, identity
 from ..exact import Matrix, Member, Undefined, Value
-from ..exact.arithmetic import entries, identity
 from ..exact.statements import ORDERS
 from ..terms import Kind, Op, Term
 from .draft import Draft

@@ -7,21 +7,9 @@ from random import Random
 
 from flint import fmpq, fmpq_mat
 
+from ..arithmetic import as_matrix, is_positive, is_rational
 from ..exact import Matrix, Member, Outcome, Undefined, Value
-from ..exact.arithmetic import as_matrix, is_positive, is_rational
-
-
-def _factors(covariance: Value) -> list[tuple[Value, Value]]:
-    """Columns c and variances v such that the covariance is the sum of v cc', if it is psd."""
-    found = []
-    for k in range(covariance.nrows()):
-        variance = covariance[k, k]
-        if variance > 0:
-            column = type(covariance)([[row[k] / variance] for row in covariance.tolist()])
-            covariance = covariance - column * column.transpose() * variance
-            found.append((column, variance))
-    return found
-
+from ..exact.cubature import coordinates
 
 Moments = Mapping[Member, tuple[Value, Value]]
 Covariances = Mapping[tuple[Member, Member], Value]
@@ -36,7 +24,7 @@ def _noise(moments: Moments, covariances: Covariances) -> list[Noise]:
         ({member: column}, variance)
         for member in moments
         if member not in tied
-        for column, variance in _factors(variances[member])
+        for column, variance in coordinates(variances[member])
     ]
     if not tied:
         return noise
@@ -46,7 +34,7 @@ def _noise(moments: Moments, covariances: Covariances) -> list[Noise]:
     joint = fmpq_mat([[blocks[x, y][i, j] if (x, y) in blocks else 0 for y, j in places] for x, i in places])
     if not is_positive(joint, strictly=False):
         raise Undefined
-    for column, variance in _factors(joint):
+    for column, variance in coordinates(joint):
         rows = list(zip(places, column.tolist(), strict=True))
         noise.append(({x: fmpq_mat([row for (y, _), row in rows if y == x]) for x in tied}, variance))
     return noise

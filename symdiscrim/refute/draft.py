@@ -8,10 +8,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from ..arithmetic import entries, is_rational
 from ..balls import precision
 from ..budget import Budget, OutOfBudget, OutOfTime
 from ..exact import Evaluator, Matrix, Member, Point, Undefined, Value
-from ..exact.arithmetic import entries, is_rational
 from ..exact.differentials import names
 from ..exact.evaluation import Indices
 from ..exact.statements import correlated_members, has_kind, holds, members
@@ -54,7 +54,7 @@ class Draft:
         moments = {
             member: (at.value(item.moments[0], indices), at.value(item.moments[1], indices))
             for item in self.context.declarations.values()
-            if item.kind is Kind.RANDOM
+            if item.kind.is_random
             for member, indices in members(item, at)
         }
         if not moments:

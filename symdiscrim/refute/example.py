@@ -10,12 +10,13 @@ from typing import Any
 
 from flint import arb
 
+from ..arithmetic import entries, is_rational
 from ..balls import precision
 from ..budget import Budget, OutOfBudget
 from ..exact import Evaluator, Matrix, Member, Point, Truth, Undefined, Value, evaluate, truth
-from ..exact.arithmetic import entries, is_rational
 from ..exact.statements import ORDERS, members, sharper_precision
 from ..terms import Context, Kind, Op, Term, fill
+from ..terms.gaussians import degree
 from .logic import EXTREMA
 from .values import simplest
 
@@ -79,11 +80,11 @@ class Example:
 
     def assignment(self, used_only: bool = False) -> dict[str, Any]:
         """The rational values, by declared name: counts first, and otherwise in the order of declaration."""
-        values = {member: value for member, value in self.point.values.items() if is_rational(value)}
+        values = {member: value for member, value in self.point.values.items() if is_rational(value)} | self.observed
         declarations = sorted(self.context.declarations.values(), key=lambda item: item.kind is not Kind.COUNT)
         at = Evaluator(Point(values), self.context, Budget(REPORT_STEPS))
         for item in () if used_only else declarations:
-            if item.name not in self.used.declarations and item.kind is not Kind.RANDOM:
+            if item.name not in self.used.declarations and not item.kind.is_random:
                 with suppress(Undefined, OutOfBudget):
                     for member, indices in members(item, at):
                         at.values[member] = simplest(
@@ -108,15 +109,36 @@ class Example:
             found = {
                 "indices": dict(sorted((index.data, number) for index, number in point.indices.items())),
                 "second_point": second,
-                "distribution": [
-                    {"probability": str(p), "values": self._named(values)} for p, values in point.outcomes
-                ],
+                "distribution": self._distribution(),
                 "irrational": {
                     label(key): show(at.values[key]) for key, item in point.values.items() if isinstance(item, Term)
                 },
                 "bound_never_reached": point.multipliers is not None,
             }
         return {key: item for key, item in found.items() if item}
+
+    def _distribution(self) -> list[dict[str, Any]]:
+        """Of the vectors that are not normal. Those have their own law."""
+        random = self._of_kind(Kind.RANDOM)
+        shown = [(p, {key: x for key, x in values.items() if key[0] in random}) for p, values in self.point.outcomes]
+        return [{"probability": str(p), "values": self._named(values)} for p, values in shown if values]
+
+    @property
+    def observed(self) -> dict[Member, Value]:
+        """The values of the normal vectors that the claim uses outside all moments."""
+        statement, outcomes = self.statement, self.point.outcomes
+        names = [name for name in self._of_kind(Kind.NORMAL) if statement and degree(statement, frozenset([name])) != 0]
+        return {key: value for key, value in outcomes[0].values.items() if key[0] in names} if names else {}
+
+    @property
+    def legend(self) -> str:
+        """How to read the values of functions, as a clause to add to the reason."""
+        return "; a function is the polynomial with the coefficients shown, from the constant up" * bool(
+            self._of_kind(Kind.FUNCTION)
+        )
+
+    def _of_kind(self, kind: Kind) -> frozenset[str]:
+        return frozenset(name for name, item in self.used.declarations.items() if item.kind is kind)
 
     def value(self, term: Term) -> Shown | None:
         try:

@@ -11,9 +11,9 @@ from collections.abc import Sequence
 from itertools import count
 from random import Random
 
+from ..arithmetic import identity
 from ..budget import Budget
 from ..exact import Member, Value
-from ..exact.arithmetic import identity
 from ..terms import ONE, Context, Kind, Op, Term, build
 from .draft import Draft
 from .values import SYMMETRIC, orthogonal, unimodular
@@ -63,7 +63,7 @@ class Frames:
                 self._join(rows, cols)
             elif kind is Kind.ORTHOGONAL:
                 self._euclidean += [rows, cols]
-            elif kind in (Kind.DIAGONAL, Kind.RANDOM):
+            elif kind in (Kind.DIAGONAL, Kind.RANDOM, Kind.NORMAL):
                 self._join(rows, _FIXED)
                 self._join(cols, _FIXED)
         return self._names[term.data]

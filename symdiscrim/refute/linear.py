@@ -7,11 +7,12 @@ from functools import lru_cache
 
 from flint import fmpq, fmpq_mat, fmpq_poly
 
+from ..arithmetic import entries, is_rational, null_space
 from ..exact import Evaluator, Member, Undefined, Value
-from ..exact.arithmetic import entries, is_rational, null_space
 from ..exact.curves import interpolated
 from ..exact.differentials import names
 from ..exact.evaluation import squared
+from ..operators import OPS
 from ..terms import Kind, Op, Term, build
 from .draft import Condition, Draft
 from .values import SYMMETRIC, unit
@@ -34,7 +35,9 @@ def degree(term: Term, unknowns: frozenset[str]) -> int:
             return min(sum(parts), NOT_POLYNOMIAL)
         case Op.DIV if parts[1]:
             return NOT_POLYNOMIAL
-        case Op.POWER | Op.DET | Op.ABS | Op.NORM | Op.LOG | Op.EXP | Op.PRODUCT:
+        case Op.APPLY if term.data.multilinear:
+            return min(sum(parts), NOT_POLYNOMIAL)
+        case op if op in (*OPS, Op.POWER, Op.PRODUCT, Op.INTEGRAL):
             return NOT_POLYNOMIAL
     return max(parts)
 

@@ -60,7 +60,7 @@ class Sampler:
         self.movable = [
             name
             for name, item in context.declarations.items()
-            if name not in self.counts.structural and item.kind is not Kind.RANDOM
+            if name not in self.counts.structural and not item.kind.is_random
         ]
         self.too_large = ""
         self._frames: dict[tuple[Term, ...], Frames] = {}
@@ -180,7 +180,7 @@ class Sampler:
         earlier: dict[tuple[int, int] | None, list[Value]] = {}
         for name, declaration in self.context.declarations.items():
             kind, symbol = declaration.kind, declaration.symbol
-            if kind in (Kind.COUNT, Kind.RANDOM) or (only is not None and name not in only):
+            if kind in (Kind.COUNT, Kind.RANDOM, Kind.NORMAL) or (only is not None and name not in only):
                 continue
             style, family = rng.choice(mood.styles), {}
             for member, indices in members(declaration, at):

@@ -9,9 +9,9 @@ from functools import cached_property
 from itertools import count, cycle, islice
 from random import Random
 
+from ..arithmetic import MAX_ORDER
 from ..budget import Budget
 from ..exact import Point, TooLarge, Truth, Undefined, Unknown, satisfies, truth
-from ..exact.arithmetic import MAX_ORDER
 from ..terms import Context, Op, Term
 from . import moods
 from .climbing import Climb, is_inequality

@@ -10,9 +10,9 @@ from math import gcd
 
 from flint import fmpq, fmpq_mat
 
+from ..arithmetic import as_matrix, entries, is_rational
 from ..budget import Budget
 from ..exact import Evaluator, Member, Point, Undefined, Value, refutes
-from ..exact.arithmetic import as_matrix, entries, is_rational
 from ..exact.statements import members
 from ..terms import Kind, Op
 from . import moods
@@ -51,7 +51,7 @@ def resized(draft: Draft, counts: Mapping[Member, Value], drop_first: bool = Fal
     at = Evaluator(Point({**draft.values, **counts}), draft.context, draft.budget)
     values = {}
     for declaration in draft.context.declarations.values():
-        for member, indices in members(declaration, at) if declaration.kind is not Kind.RANDOM else ():
+        for member, indices in members(declaration, at) if not declaration.kind.is_random else ():
             if member not in draft.values:
                 raise Undefined
             value = counts.get(member, draft.values[member])

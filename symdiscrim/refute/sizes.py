@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from flint import fmpq
 
+from ..arithmetic import is_rational
 from ..budget import Budget, OutOfBudget
 from ..exact import Evaluator, Member, Point, Undefined, Value
-from ..exact.arithmetic import is_rational
 from ..exact.differentials import names
 from ..exact.statements import members, ranges_of
 from ..terms import ONE, ZERO, Context, Kind, Op, Term, build, unfold

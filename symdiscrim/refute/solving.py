@@ -8,8 +8,8 @@ from random import Random
 
 from flint import fmpq, fmpq_poly
 
+from ..arithmetic import is_rational
 from ..exact import Undefined
-from ..exact.arithmetic import is_rational
 from ..exact.differentials import names
 from ..exact.ratios import solved_for
 from ..exact.statements import ORDERS, closed

@@ -9,8 +9,8 @@ from random import Random
 
 from flint import fmpq
 
+from ..arithmetic import is_rational
 from ..exact import Evaluator, Point, Undefined, Value
-from ..exact.arithmetic import is_rational
 from ..exact.curves import peaks_fall_short
 from ..exact.differentials import names
 from ..exact.extrema import has_no_solution, problems

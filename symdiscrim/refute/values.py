@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from flint import fmpq, fmpq_mat
 
+from ..arithmetic import identity
 from ..exact import Value
-from ..exact.arithmetic import identity
 from ..terms import Kind
 
 SYMMETRIC = (Kind.SYMMETRIC, Kind.PSD, Kind.SPD)

@@ -3,21 +3,29 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from itertools import product as pairs
 from typing import Any
 
 from .tree import ONE, SCALAR, ZERO, Op, Shape, ShapeError, Term, node, remembered
 
 PI = node(Op.PI)
+MAX_SIZE_NAMES = 400
 
 
 def describe(shape: Shape) -> str:
     """A shape in words, such as "a scalar" or "p × 1"."""
     if shape == SCALAR:
         return "a scalar"
-    sizes = [f"({' + '.join(map(repr, size.args))})" if size.op is Op.ADD else repr(size) for size in shape]
+    sizes = [f"({_spelled(size)})" if size.op is Op.ADD else _spelled(size) for size in shape]
     return " × ".join(sizes)
+
+
+def _spelled(size: Term) -> str:
+    joint = {Op.ADD: " + ", Op.MUL: " "}.get(size.op)
+    return joint.join(map(_spelled, size.args)) if joint else repr(size)
 
 
 def _require(holds: bool, message: str, *operands: Term) -> None:
@@ -55,15 +63,31 @@ def index(name: str) -> Term:
     return node(Op.INDEX, data=name)
 
 
+def _monomials(part: Term) -> Counter[tuple[Term, ...]]:
+    """A size multiplied out: how often each product of names occurs."""
+    found: Counter[tuple[Term, ...]] = Counter()
+    if part.op is Op.ADD:
+        for item in part.args:
+            found += _monomials(item)
+    elif part.op is Op.MUL:
+        for (a, j), (b, k) in pairs(*[_monomials(item).items() for item in part.args]):
+            found[tuple(sorted(a + b, key=repr))] += j * k
+    elif part.op is Op.NUMBER and part.data >= 1 and part.data.denominator == 1:
+        found[()] = int(part.data)
+    else:
+        _require(part.op is Op.SYMBOL and part.is_scalar, "a size is a name or a whole number from 1 up")
+        found[part,] = 1
+    _require(sum(len(names) * k for names, k in found.items()) <= MAX_SIZE_NAMES, "a size has too many parts")
+    return found
+
+
 @remembered
 def size(*parts: Term) -> Term:
-    """The total of some sizes, in the one form in which sizes are compared: names in order, then a numeral."""
-    flat = [item for part in parts for item in (part.args if part.op is Op.ADD else [part])]
-    numerals = [item.data for item in flat if item.op is Op.NUMBER]
-    names = sorted((item for item in flat if item.op is Op.SYMBOL and item.is_scalar), key=repr)
-    whole = all(value >= 1 and value.denominator == 1 for value in numerals)
-    _require(whole and 0 < len(flat) == len(names) + len(numerals), "a size is a name or a whole number from 1 up")
-    items = [*names, number(sum(numerals))] if numerals else names
+    """The total of some sizes, in the one form in which sizes are compared: products of names, then a numeral."""
+    _require(bool(parts), "a size is a name or a whole number from 1 up")
+    found = sum(map(_monomials, parts), Counter[tuple[Term, ...]]())
+    items = sorted((mul(*names) for names, k in found.items() if names for _ in range(k)), key=repr)
+    items += [number(found[()])] if () in found else []
     return items[0] if len(items) == 1 else node(Op.ADD, tuple(items))
 
 
@@ -228,6 +252,12 @@ def derivative(body: Term, variable: Term, at: Term | None = None) -> Term:
     return _value(Op.DERIVATIVE, (body, variable, at), variable.shape if body.is_scalar else body.shape)
 
 
+def integral(body: Term, variable: Term) -> Term:
+    plain = variable.op is Op.SYMBOL and not variable.args[2:] and variable.shape[1] is ONE
+    _require(plain, "an integral runs over a declared number or vector")
+    return _value(Op.INTEGRAL, (body, variable), body.shape)
+
+
 def expect(a: Term) -> Term:
     return _value(Op.EXPECT, (a,), a.shape)
 
@@ -294,6 +324,7 @@ _BY_ARGS: dict[Op, Callable[..., Term]] = {
     Op.SUM: summation,
     Op.PRODUCT: product,
     Op.DERIVATIVE: derivative,
+    Op.INTEGRAL: integral,
     Op.EXPECT: expect,
     Op.COV: cov,
     Op.PROPTO: proportional,
@@ -315,6 +346,8 @@ def make(op: Op, args: Sequence[Term], data: Any = None) -> Term:
             return symbol(data, (args[0], args[1]), args[2:])
         case Op.NAMED:
             return named(data, args[0], args[1:])
+        case Op.APPLY:
+            return _value(op, tuple(args), data.shape(*args), data)
         case Op.BLOCK:
             return block([args[start : start + data] for start in range(0, len(args), data)])
         case Op.MAX | Op.MIN:

@@ -25,6 +25,12 @@ class Kind(StrEnum):
     ORTHOGONAL = auto()
     DIAGONAL = auto()
     RANDOM = auto()
+    NORMAL = auto()
+    FUNCTION = auto()  # smooth, of one scalar. Its symbol is a column, and stands only in `unknown_function`
+
+    @property
+    def is_random(self) -> bool:
+        return self in (Kind.RANDOM, Kind.NORMAL)
 
 
 class Range(NamedTuple):

@@ -7,7 +7,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from . import build
-from .context import Context, Kind
+from .context import Context
 from .substitution import symbols, unfold
 from .tree import Op, Term
 
@@ -42,7 +42,7 @@ def correlated(context: Context) -> list[Correlated]:
 
 def _random(term: Term, context: Context) -> list[Term]:
     declared = context.declarations
-    return [item for item in symbols(term) if item.data in declared and context.kind(item) is Kind.RANDOM]
+    return [item for item in symbols(term) if item.data in declared and context.kind(item).is_random]
 
 
 def _groups(statement: Term, context: Context) -> Iterator[tuple[Term, list[Term]]]:

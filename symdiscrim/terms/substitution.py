@@ -69,13 +69,14 @@ def _substituted(term: Term, changes: tuple[tuple[Term, Term], ...]) -> Term:
             bound, low, high, body = item.args
             other = fresh_index(bound, incoming | body.free_indices)
             args: tuple[Term, ...] = (other, visit(low), visit(high), visit(substitute(body, {bound: other})))
-        elif item.op is Op.DERIVATIVE:
-            body, variable, at = item.args
+        elif item.op in (Op.DERIVATIVE, Op.INTEGRAL):
+            body, variable, *at = item.args
             inner = {old: new for old, new in values.items() if old is not variable}
             held = [inner[old] for old in symbols(body) if old in inner]
             if any(variable.data == other.data for new in held for other in symbols(new)):
-                raise ShapeError(f"cannot put a term in {variable!r} inside a derivative by {variable!r}")
-            args = (substitute(body, inner), substitute(variable, inner), visit(at))
+                where = "a derivative by" if at else "an integral over"
+                raise ShapeError(f"cannot put a term in {variable!r} inside {where} {variable!r}")
+            args = (substitute(body, inner), substitute(variable, inner), *map(visit, at))
         else:
             args = tuple(map(visit, item.args))
         done[item] = with_args(item, args)

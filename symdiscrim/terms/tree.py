@@ -39,10 +39,12 @@ class Op(StrEnum):
     NORM = auto()  # (a,). Euclidean or Frobenius
     LOG = auto()  # (scalar,)
     EXP = auto()  # (scalar,)
+    APPLY = auto()  # its arguments; the record of an operator
     SUM = auto()  # (index, low, high, body). Zero when high < low
     PRODUCT = auto()  # (index, low, high, body). From left to right; the identity when high < low
     BLOCK = auto()  # the entries, row by row; the number of block columns
     DERIVATIVE = auto()  # (body, variable, at). The variable is bound in the body, and then takes the value `at`
+    INTEGRAL = auto()  # (body, variable). Over all the variable's space; it is bound in the body
     EXPECT = auto()  # (a,)
     COV = auto()  # (column, column). E[(a - E a)(b - E b)^T]
 
@@ -125,7 +127,7 @@ class Term(_Fields):
             return fill(self.data, [repr(index) for index in self.args[2:]])
         if self.op in (Op.NUMBER, Op.INDEX):
             return str(self.data)
-        return f"{self.op}({', '.join(map(repr, self.args))})"
+        return f"{self.data if self.op is Op.APPLY else self.op}({', '.join(map(repr, self.args))})"
 
     def has(self, *ops: Op) -> bool:
         """Whether some subterm is made by one of these."""

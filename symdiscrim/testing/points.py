@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from ..arithmetic import is_rational
 from ..budget import Budget
 from ..exact import Evaluator, Matrix, Member, Value
-from ..exact.arithmetic import is_rational
 from ..refute import Example
 from ..terms import ONE, Kind, Term
 

@@ -17,6 +17,7 @@ from ..language import (
     UndeclaredName,
     readings,
     require_statement,
+    use_of,
 )
 from ..terms import Context, Op, Term, build
 from .deciding import decide
@@ -38,7 +39,7 @@ def invalid(error: NotationError, claim: str) -> Verdict:
     if error.source != claim:
         message = f"in the context: {message}"
     elif isinstance(error, UndeclaredName):
-        message += f"; add a line such as: let {error.name.latex()}: real"
+        message += "; " + (use_of(error.name) or f"add a line such as: let {error.name.latex()}: real")
     return Verdict(Status.INVALID, message, claim, source=error.source, span=(error.start, error.end))
 
 

@@ -139,10 +139,10 @@ class Decision:
         )
 
     def _refuted(self, example: Example) -> Verdict:
-        assignment, used = example.assignment(), set(map(label, example.point.values))
+        assignment, used = example.assignment(), set(map(label, [*example.point.values, *example.observed]))
         return Verdict(
             Status.REFUTED,
-            about_figure(self.statement, example) or example.reason,
+            (about_figure(self.statement, example) or example.reason) + example.legend,
             counterexample=assignment,
             witness=example.extras() or None,
             sides=tuple(example.sides()),

@@ -2,9 +2,9 @@ from random import Random
 
 import pytest
 
+from symdiscrim.arithmetic import entries, is_rational
 from symdiscrim.budget import Budget
 from symdiscrim.exact import TooLarge, Undefined, Unknown, evaluate
-from symdiscrim.exact.arithmetic import entries, is_rational
 from symdiscrim.language import NotationError
 from symdiscrim.refute import moods
 from symdiscrim.refute.draft import attempt

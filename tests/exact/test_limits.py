@@ -3,10 +3,10 @@ from random import Random
 import pytest
 from flint import arb, fmpq, fmpq_mat
 
+from symdiscrim.arithmetic import as_matrix, identity, power
 from symdiscrim.balls import precision
 from symdiscrim.budget import Budget, OutOfBudget
 from symdiscrim.exact import Point, TooLarge, evaluate
-from symdiscrim.exact.arithmetic import as_matrix, identity, power
 from symdiscrim.terms import ONE, Context, build
 from symdiscrim.terms.build import number
 

@@ -23,9 +23,10 @@ def places(node):
 def edited(text, data):
     """Each four bytes choose a place, a kind of edit, and a value."""
     from symdiscrim.kernel import AXIOMS
+    from symdiscrim.operators import OPERATORS
     from symdiscrim.terms import Kind, Op
 
-    certificate, names = json.loads(text), [*map(str, Op), *map(str, Kind), *AXIOMS]
+    certificate, names = json.loads(text), [*map(str, Op), *map(str, Kind), *AXIOMS, *OPERATORS]
     for high, low, kind, value in zip(*[iter(data[:24])] * 4, strict=False):
         spots = list(places(certificate))
         holder, key = spots[(256 * high + low) % len(spots)]
@@ -58,7 +59,7 @@ def try_certificate(certificate):
 def main():
     import atheris
 
-    with atheris.instrument_imports(include=["symdiscrim.kernel", "symdiscrim.terms"]):
+    with atheris.instrument_imports(include=["symdiscrim.kernel", "symdiscrim.operators", "symdiscrim.terms"]):
         from tests.kernel.proving import EXAMPLES, certificate_of
 
     texts = [json.dumps(certificate_of(name)) for name in EXAMPLES]

@@ -79,6 +79,14 @@ FALSE_TWINS = {
     "variance": r"\left(\sum_{i=1}^n x_i\right)^2 \le \sum_{i=1}^n x_i^2",
     "log-determinant": r"\log \det(S) \le \operatorname{tr}(S) - 2 p",
     "minimum": r"\min_x (x^T A x - 2 b^T x) = -2 b^T A^{-1} b",
+    "Rayleigh": r"\max_{x: x^T x = 1} x^T A x = \lambda_{\min}(A)",
+    "rank": r"\operatorname{rank}(A B) \le \operatorname{rank}(A) - 1",
+    "vec": r"\operatorname{vec}(A X) = (A \otimes I_p) \operatorname{vec}(X)",
+    "entries": r"\operatorname{diag}(x) y = x \circ x",
+    "adjugate": r"\operatorname{adj}(M) = \det(M) M^{-T}",
+    "norms": r"\|x\|_1 \le \|x\|_\infty",
+    "tail": r"\Pr(z < s) < \frac{1}{2}",
+    "Gamma": r"\Gamma(t + 1) \int \exp(-u^2) \, du = \pi t \Gamma(t)",
 }
 
 

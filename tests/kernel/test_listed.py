@@ -15,7 +15,7 @@ def test_the_table_of_axioms_is_current():
     assert table.splitlines() == [f"| `{name}` | {axiom.make.__doc__} |" for name, axiom in AXIOMS.items()]
 
 
-@pytest.mark.parametrize("package", ["kernel", "exact", "terms"])
+@pytest.mark.parametrize("package", ["kernel", "exact", "operators", "terms"])
 def test_the_stated_size_is_right(package):
     lines = sum(path.read_text(encoding="utf-8").count("\n") for path in (ROOT / "symdiscrim" / package).glob("*.py"))
     row = next(line for line in PAGE.splitlines() if line.startswith(f"| `symdiscrim/{package}`"))

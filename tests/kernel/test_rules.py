@@ -7,7 +7,7 @@ from symdiscrim.kernel import Rejected
 from symdiscrim.kernel.problem import Problem
 from symdiscrim.kernel.replay import Branch
 from symdiscrim.language import read_claim, read_context, read_term
-from symdiscrim.terms import ONE, build
+from symdiscrim.terms import ONE, ShapeError, build
 
 LINES = [
     "let A: matrix(p, p)",
@@ -39,7 +39,7 @@ def test_an_inverse_needs_an_invertible_matrix():
 
 def test_the_product_rule_for_determinants_takes_no_scalar():
     branch, term, _ = start(r"\det(2 A) = 2 \det(A)")
-    with pytest.raises(Rejected):
+    with pytest.raises(ShapeError):
         branch.axiom("det_product", term("2"), term("A"))
 
 

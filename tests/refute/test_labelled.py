@@ -9,7 +9,11 @@ from tests.soundness.corpus import labelled
 
 # The search finds no counterexample to the first two, and no witness for the last: see its limits in the manual.
 BEYOND_REACH = ("fresh7-traps-03", "fresh8-roots-03")
-KNOWN = labelled() + labelled("hard_to_sample.jsonl", Path(__file__).parent)
+# The other labelled claims go through the whole checker in tests/operators.
+FILES = ("discriminant.jsonl", "matrix.jsonl", "fresh_*.jsonl")
+KNOWN = [case for pattern in FILES for case in labelled(pattern)] + labelled(
+    "hard_to_sample.jsonl", Path(__file__).parent
+)
 CASES = [case for case in KNOWN if case.name not in BEYOND_REACH]
 TRUE = [case for case in CASES if case.true]
 

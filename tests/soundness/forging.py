@@ -16,16 +16,17 @@ from itertools import count
 from random import Random
 from typing import NamedTuple
 
+from symdiscrim.arithmetic import is_rational
 from symdiscrim.balls import precision
 from symdiscrim.budget import Budget, OutOfBudget
 from symdiscrim.exact import Evaluator, Point, Undefined, Unknown, satisfies
-from symdiscrim.exact.arithmetic import is_rational
 from symdiscrim.exact.statements import holds
 from symdiscrim.kernel import AXIOMS, Rejected, verify
 from symdiscrim.kernel.problem import Problem
 from symdiscrim.kernel.replay import Branch
 from symdiscrim.kernel.statements import against_zero, private
 from symdiscrim.language import read_claim, read_context, to_latex
+from symdiscrim.operators.eigenvalues import kth
 from symdiscrim.prove import search
 from symdiscrim.refute import draw_point, moods
 from symdiscrim.terms import ONE, SCALAR, Op, build, substitute, with_args
@@ -111,8 +112,8 @@ class Forger:
         self.depth, self.serial = 0, count(1)
 
     def run(self, steps):
-        rules = ["known"] * 5 + ["normal_form"] * 3 + ["axiom"] * 8 + ["instance", "lemma", "combine"] * 2
-        rules += ["index", "name", "congruence", "spectral", "attain"] + ["show"] * 2 * (self.depth < 2)
+        rules = ["known"] * 5 + ["normal_form"] * 3 + ["axiom"] * 12 + ["instance", "lemma", "combine"] * 2
+        rules += ["index", "name", "congruence", "spectral", "eigenvector", "attain"] + ["show"] * 2 * (self.depth < 2)
         for _ in range(steps):
             rule, before = self.rng.choice(rules), self.branch.about(build.relation(Op.EQ, ONE, ONE))
             self.terms.in_scope = sorted(self.branch.knowledge.indices, key=repr)
@@ -250,6 +251,18 @@ class Forger:
         self.check("spectral", against_zero(Op.SUCC, w))
         self.check("spectral", build.relation(Op.EQ, b, build.transpose(b)))
         self.terms.names += names
+
+    def step_eigenvector(self):
+        size = self.terms.size()
+        w, a = (self.terms.value((size, size), 1) for _ in "WA")
+        position, name = self.terms.position(), self.new_name((size, ONE))
+        self.unvalued.add(name)
+        self.branch.eigenvector(w, a, position, name)
+        value, whole = kth(a, position), build.mul(w, a)
+        self.check("eigenvector", against_zero(Op.SUCC, w))
+        self.check("eigenvector", build.relation(Op.EQ, whole, build.transpose(whole)))
+        self.check("eigenvector", against_zero(Op.EQ, build.det(build.sub(whole, build.mul(value, w)))))
+        self.terms.names.append(name)
 
     def step_attain(self):
         value, problem = self.terms.value(SCALAR, 1), self.branch.problem

@@ -6,6 +6,7 @@ X and Y any matrices, and r, s the terms of a sum. One letter is one term throug
 
 import re
 
+from tests.soundness import operator_laws
 from tests.soundness.corpus import case
 
 LAWS = r"""
@@ -103,16 +104,22 @@ GRAMMAR = {
         r"<r> <s> ; <r> - <s> ; <r>^2 ; <a> <r> ; \exp(<r>) ; \frac{1}{<r>} ; z_g^T <u> ; z_g^T z_g ; g ; n_g - 1",
     ),
 }
+WITH_OPERATORS = {
+    sort: (simple, " ; ".join(filter(None, [compound, operator_laws.COMPOUND.get(sort)])))
+    for sort, (simple, compound) in GRAMMAR.items()
+}
 SQUARE = ["matrix(p, p)", "symmetric(p)", "psd(p)", "spd(p)", "spd(p)", "invertible(p)", "orthogonal(p)", "diagonal(p)"]
 
 
-def filled(template, rng, depth, holes):
+def filled(template, rng, depth, holes, grammar=GRAMMAR):
     def term(match):
         letter = match[1]
         if letter not in holes:
-            simple, compound = next(options for sort, options in GRAMMAR.items() if letter in sort)
+            simple, compound = next(options for sort, options in grammar.items() if letter in sort)
             deeper = depth > 0 and rng.random() < 0.45
-            holes[letter] = filled(rng.choice((compound if deeper else simple).split(" ; ")), rng, depth - 1, {})
+            holes[letter] = filled(
+                rng.choice((compound if deeper else simple).split(" ; ")), rng, depth - 1, {}, grammar
+            )
         text = holes[letter]
         return text if re.fullmatch(r"[a-zA-Z]", text) else f"({text})"
 
@@ -138,11 +145,12 @@ def random_context(rng):
     ]
 
 
-def generate(rng):
+def generate(rng, operators=False):
     """A claim, which shares the terms in its holes with its assumptions. Raises NotationError if it is ill formed."""
     holes, depth = {}, rng.choice([0, 1, 1, 2, 2])
-    claim = filled(rng.choice(LAWS), rng, depth, holes)
+    laws = operator_laws.LAWS if operators and rng.random() < 0.85 else LAWS
+    claim = filled(rng.choice(laws), rng, depth, holes, WITH_OPERATORS if operators else GRAMMAR)
     related = [item for item in ASSUMPTIONS if any(f"<{letter}>" in item for letter in holes)] or ASSUMPTIONS
     chosen = [rng.choice(rng.choice([related, related, ASSUMPTIONS])) for _ in range(rng.choice([0, 0, 0, 1, 1, 2]))]
     assumptions = [f"assume {filled(item, rng, 0, holes)}" for item in chosen]
-    return case(claim, *random_context(rng), *assumptions, name="generated")
+    return case(claim, *random_context(rng), *operator_laws.NAMES, *assumptions, name="generated")

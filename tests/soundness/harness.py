@@ -17,6 +17,7 @@ from symdiscrim.kernel import Rejected, verify
 from symdiscrim.language import NotationError, context_lines, to_latex
 from symdiscrim.prove import outright, search
 from symdiscrim.refute import Refuter
+from symdiscrim.terms import Kind, Op
 from tests.soundness.corpus import labelled
 from tests.soundness.generation import generate
 from tests.soundness.mutations import mutate
@@ -26,18 +27,27 @@ REFUTE_STEPS = 12_000
 SECONDS = 10
 
 
-def claim_for(seed):
+def claim_for(seed, operators=False):
     """The claim of a seed, and the true claim that it is a mutant of, if any."""
     rng = Random(seed)
     if seed % 2 == 0:
-        original = rng.choice([item for item in labelled() if item.true])
+        original = rng.choice([item for item in (_about_operators() if operators else labelled()) if item.true])
         return mutate(original, rng), original
     while True:
         try:
-            made = generate(rng)
+            made = generate(rng, operators)
         except NotationError:
             continue
         return (mutate(made, rng) if rng.random() < 0.15 else made), None
+
+
+@cache
+def _about_operators():
+    def is_about(item):
+        kinds = {declaration.kind for declaration in item.context.needed_by(item.statement).declarations.values()}
+        return Kind.NORMAL in kinds or item.statement.has(Op.APPLY, Op.INTEGRAL, Op.UNIT)
+
+    return list(filter(is_about, labelled()))
 
 
 def certificate_for(case):
@@ -84,10 +94,11 @@ def main():
     parser.add_argument("--start", type=int, default=0)
     parser.add_argument("--stop", type=int, default=20_000)
     parser.add_argument("--step", type=int, default=1, help="even seeds are mutants, odd ones generated claims")
+    parser.add_argument("--operators", action="store_true", help="only claims on operators, entries and normal vectors")
     args = parser.parse_args()
     tally = Counter()
     for seed in range(args.start, args.stop, args.step):
-        case, original = claim_for(seed)
+        case, original = claim_for(seed, args.operators)
         try:
             result, example = outcome(case, original)
         except Exception:

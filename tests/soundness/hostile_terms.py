@@ -3,8 +3,10 @@ not yet declared, and indices named like those that the kernel binds."""
 
 from fractions import Fraction
 
-from symdiscrim.terms import ONE, SCALAR, ZERO, Op, build
+from symdiscrim.operators import OPERATORS
+from symdiscrim.terms import ONE, SCALAR, ZERO, Op, ShapeError, build
 
+APPLIED = [operator for operator in OPERATORS.values() if operator.op is Op.APPLY and not operator.definition]
 INDEX_NAMES = ["j", "k", "e0", "e1", "g", "#1", "@g"]
 ORDERS = [Op.EQ, Op.NE, Op.SUCCEQ, Op.SUCC, Op.PRECEQ, Op.PREC]
 NUMBERS = [build.number(Fraction(text)) for text in ["0", "1", "1", "2", "3", "-1", "1/2", "3/2"]]
@@ -74,7 +76,7 @@ class Terms:
             return rng.choice(used)
         if depth <= 0 or self.chance(0.25):
             return self.leaf(shape)
-        makers = [self._add, self._add, self._mul, self._mul, self._cancelling, self._sum, self._turned]
+        makers = [self._add, self._add, self._mul, self._mul, self._cancelling, self._sum, self._turned, self._applied]
         makers += [self._power, self._product] if shape[0] is shape[1] else []
         makers += [self._function, self._function] if shape == SCALAR else []
         return rng.choice(makers)(shape, depth - 1)
@@ -106,6 +108,23 @@ class Terms:
             return self.rng.choice([build.log, build.exp, build.absolute])(self.value(SCALAR, depth))
         size = self.size()
         return self.rng.choice([build.trace, build.det])(self.value((size, size), depth))
+
+    def _applied(self, shape, depth):
+        """Any operator on arguments that fit, brought to the shape by columns of ones where it has another."""
+        for _ in range(10):
+            operator, size = self.rng.choice(APPLIED), self.size()
+            shapes = [shape, shape, shape[::-1], (size, size), (shape[0], ONE), SCALAR]
+            try:
+                term = operator(*[self.value(self.rng.choice(shapes), depth) for _ in range(operator.latex.count("#"))])
+            except ShapeError:
+                continue
+            if term.shape == shape:
+                return term
+            left, right = (
+                build.mul(build.ones(a), build.transpose(build.ones(b))) for a, b in zip(shape, term.shape, strict=True)
+            )
+            return build.mul(left, term, build.transpose(right))
+        return self.leaf(shape)
 
     def _sum(self, shape, depth, op=Op.SUM):
         index, limits = self.new_index(), self.limits()

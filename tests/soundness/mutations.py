@@ -13,6 +13,7 @@ WEAKER = {
     Kind.ORTHOGONAL: [Kind.INVERTIBLE, Kind.MATRIX],
     Kind.DIAGONAL: [Kind.SYMMETRIC, Kind.MATRIX],
     Kind.POSITIVE: [Kind.REAL],
+    Kind.NORMAL: [Kind.RANDOM],
 }
 RELATIONS = {
     Op.EQ: [Op.NE, Op.LE, Op.GE, Op.GT, Op.SUCCEQ, Op.PROPTO],
@@ -60,7 +61,7 @@ def _changed_value(node, whole, rng):
     elif node.op in (Op.SUM, Op.PRODUCT):
         options += [lambda: with_args(node, (args[0], build.add(args[1], ONE), *args[2:]))] * 3
         options += [lambda: with_args(node, (*args[:2], build.sub(args[2], ONE), args[3]))] * 3
-    elif node.op in (Op.MUL, Op.ADD, Op.DIV, Op.COV, Op.BLOCK):
+    elif node.op in (Op.MUL, Op.ADD, Op.DIV, Op.COV, Op.BLOCK, Op.APPLY):
         options += [lambda: with_args(node, args[::-1]), lambda: rng.choice(args)] * 3
     elif node.op is Op.SYMBOL and args[2:]:
         options += [lambda: with_args(node, (*args[:-1], number(rng.choice([1, 2]))))] * 3
@@ -74,7 +75,11 @@ def _mutable_positions(node):
         return []
     if node.op in (Op.SUM, Op.PRODUCT):
         return [3]
-    return [0] if node.op is Op.DERIVATIVE else list(range(len(node.args)))[: 2 if node.is_statement else None]
+    return (
+        [0]
+        if node.op in (Op.DERIVATIVE, Op.INTEGRAL)
+        else list(range(len(node.args)))[: 2 if node.is_statement else None]
+    )
 
 
 def _paths(node, path=()):

@@ -19,6 +19,7 @@ def test_no_hostile_step_gives_a_wrong_fact(start):
     tally = Counter()
     assert [fault for seed in range(start, start + 70) if (fault := forge(seed, tally))] == []
     rules = {"known", "axiom", "lemma", "combine", "index", "name", "congruence", "spectral", "attain", "show"}
+    rules |= {"eigenvector"}
     assert rules <= tally.keys()
 
 

@@ -1,13 +1,16 @@
 from collections import Counter
 
+import pytest
+
 from tests.soundness import harness
 from tests.soundness.corpus import case
 
 
-def test_no_mutated_or_generated_claim_is_both_proved_and_refuted():
+@pytest.mark.parametrize("operators", [False, True])
+def test_no_mutated_or_generated_claim_is_both_proved_and_refuted(operators):
     tally = Counter()
-    for seed in range(120):
-        claim, original = harness.claim_for(seed)
+    for seed in range(100 if operators else 120):
+        claim, original = harness.claim_for(seed, operators)
         result, example = harness.outcome(claim, original)
         assert result != "both", f"seed {seed}\n{harness.describe(claim)}\n{example.assignment(used_only=True)}"
         tally[result] += 1

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ...prove.forms import base_letter
-from ...terms import SCALAR, Context, Kind, Op, Term, build, rewrite, symbols
+from ...terms import SCALAR, Context, Op, Term, build, rewrite, symbols
 from .monomials import Monomial, Word, as_term, letters, product
 from .rewriting import Algebra, Move
 
@@ -34,7 +34,7 @@ def moment(term: Term, context: Context) -> Term | None:
 
 
 def _is_random(term: Term, context: Context) -> bool:
-    return term.op is Op.SYMBOL and context.kind(term) is Kind.RANDOM
+    return term.op is Op.SYMBOL and context.kind(term).is_random
 
 
 def _moments(vector: Term, context: Context) -> list[Term]:

@@ -59,7 +59,8 @@ class Outline:
 
     def attained_at(self) -> list[Term]:
         points = [self._reader.term(step[1]) for step in self._steps if step[0] == "attain"]
-        return [self._tidy(point) for point in points]
+        declared = self._context.declarations
+        return [self._tidy(point) for point in points if all(name.data in declared for name in symbols(point))]
 
     def uses_spectral_theorem(self) -> bool:
         return any(step[0] == "spectral" for step in self._steps)

@@ -368,7 +368,7 @@ def _names_by_side(meaning: Meaning) -> tuple[set[str], set[str]]:
 
     def names(side: Term) -> set[str]:
         found = {item.data for item in symbols(unfold(side)) if context.kind(item) is not Kind.COUNT}
-        random = {name for name in found if context.declarations[name].kind is Kind.RANDOM}
+        random = {name for name in found if context.declarations[name].kind.is_random}
         return (found - random).union(*[moments[name] for name in random])
 
     return names(statement.args[0]), names(statement.args[min(1, len(statement.args) - 1)])

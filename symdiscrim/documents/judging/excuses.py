@@ -77,7 +77,7 @@ def _makes_identity(attempt: Attempt, context: Context) -> bool:
 def _usual_properties(attempt: Attempt, only_symmetry: bool) -> Iterator[tuple[str, Context]]:
     context, known = attempt.meaning.context, attempt.meaning.reader.symbols.by_name
     pairs = [(item, known[name]) for name, item in context.declarations.items() if name in known]
-    pairs = [(item, symbol) for item, symbol in pairs if not symbol.nature.is_free and item.kind is not Kind.RANDOM]
+    pairs = [(item, symbol) for item, symbol in pairs if not symbol.nature.is_free and not item.kind.is_random]
     matrices = [item for item, _ in pairs if ONE not in item.symbol.shape]
     square = [item for item in matrices if item.symbol.shape[0] is item.symbol.shape[1]]
     general = [item for item in square if item.kind in (Kind.MATRIX, Kind.INVERTIBLE)][:MAX_NAMES]

@@ -13,8 +13,9 @@ from functools import cache, cached_property
 from itertools import permutations
 from typing import NamedTuple
 
+from ... import arithmetic
 from ...budget import Budget
-from ...exact import Evaluator, Undefined, Unknown, arithmetic
+from ...exact import Evaluator, Undefined, Unknown
 from ...language import NotationError, read_context, read_term
 from ...language.references import NORMALS
 from ...language.tree import Node, Syntax, unbraced

@@ -11,7 +11,7 @@ from typing import Any
 
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
-from ..budget import Budget
+from .budget import Budget
 
 Value = Any  # fmpq, arb, fmpq_mat or arb_mat
 Matrix = (fmpq_mat, arb_mat)
