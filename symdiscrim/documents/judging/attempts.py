@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,7 +12,7 @@ from ...language.names import Name
 from ...language.tree import Node, Syntax
 from ...refute import Screen
 from ...terms import Context
-from ..meaning.plans import MAX_DEPTH, Choice, Plan
+from ..meaning.plans import MAX_DEPTH, Choice, Findings, Plan
 from ..meaning.statements import Meaning, Sides, meaning_of
 from ..page.definitions import Definition
 from ..page.lines import Relation
@@ -75,6 +75,7 @@ class Attempts:
     ) -> None:
         self.page, self.at, self.context, self.budget, self.excluded = page, at, context, budget, excluded
         self.errors: list[NotationError] = []
+        self._findings: dict[Hashable, Findings] = {}
         sides = (at.left.tree, at.right.tree)
         self.has_figures = any(map(is_figures, sides)) or any(side.has(Syntax.MATRIX, Syntax.LIST) for side in sides)
         self.has_figures |= any(
@@ -83,7 +84,13 @@ class Attempts:
 
     def meaning(self, plan: Plan, premises: Sequence[Relation] = (), sides: Sides | None = None) -> Meaning:
         self.budget.spend(PLAN_STEPS)
-        return meaning_of(self.page, self.at, self.context, plan, premises, sides, self.excluded)
+        sides = sides or Sides.of(self.at)
+        key = (sides.left.key, sides.right.key, replace(plan, depth=0))
+        earlier = self._findings.get(key) if plan.depth or premises else None
+        meaning = meaning_of(self.page, self.at, self.context, plan, premises, sides, self.excluded, earlier)
+        if not premises and (plan.depth == 0 or key not in self._findings):
+            self._findings[key] = meaning.reader.findings
+        return meaning
 
     def each(
         self, premises: Sequence[Relation] = (), restated: Restatement = as_written, solved: Relation | None = None

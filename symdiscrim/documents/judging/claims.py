@@ -30,7 +30,7 @@ from .premises import Premises
 from .rounding import figures_in, is_rounded
 
 ATTEMPT_STEPS = 60_000
-MAX_PROOF_ATTEMPTS = 6
+MAX_PROOF_ATTEMPTS = 3
 _NEXT_ROW = 8  # lines
 MAX_SEARCHES = 4  # for a near miss
 
@@ -103,6 +103,8 @@ class Claim:
             # Any value solves an identity, so the row must be false for some.
             if all(attempt.fails for attempt in self.attempts.each(restated=instead(Sides.of(row)), solved=row)):
                 yield from self.attempts.each(restated=put_into(row, unknown), solved=row)
+        if self.role is Role.REDEFINITION and not self.at.line.is_display:
+            return
         for premises in self.setting.premises.options(self.at, known):
             yield from self.attempts.each(premises)
 
@@ -197,7 +199,10 @@ class Claim:
             if figures_in(statement) and is_rounded(statement, attempt.meaning.context, self.budget.seconds_left()):
                 return ROUNDED
         is_bound = not self.at.is_equation and self.at.sign.text != r"\propto"
-        if self.role is Role.HYPOTHESIS or (is_bound and not self.setting.is_bare):
+        is_renaming = (
+            self.role is Role.REDEFINITION and not self.at.line.is_display
+        )  # another formula, by the same name
+        if self.role is Role.HYPOTHESIS or is_renaming or (is_bound and not self.setting.is_bare):
             return self._unsettled()
         if (
             (is_constant(self.at.right.tree) or is_figures(self.at.right.tree))
@@ -278,8 +283,6 @@ class Claim:
         line = self.at.line
         if line.is_doubtful:
             return "it is false as it was read, but its layout allows another reading"
-        if self.role is Role.REDEFINITION and not line.is_display:
-            return "it may be another formula under the same name"
         if _has_condition_in_words(self.page, line):
             return "it is false in general, and its sentence has a condition in words"
         is_scaled = (

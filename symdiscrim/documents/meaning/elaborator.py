@@ -22,8 +22,8 @@ from ..page.page import Page
 from ..page.shapes import Shape
 from . import arrays, moments, probabilities, sums
 from .kinds import COUNT, Nature, nature_of
-from .plans import MAX_DEPTH, Choice, Findings, Pattern, Plan
-from .spelling import Spelling, spelling_of
+from .plans import MAX_DEPTH, Choice, Findings, Plan
+from .spelling import Pattern, Spelling, spelling_of
 from .symbols import Symbol, Symbols
 
 
@@ -195,7 +195,11 @@ class PageElaborator(Elaborator):
         return mention.stem in references.NORMALS and run.bracket != "("
 
     def spelling(self, mention: Mention) -> Spelling:
-        return spelling_of(mention, {*self.page.names.indices, *[name.rstrip("'") for name in self.bound]})
+        key = (mention.core.key, mention.arguments.key, *self.bound)
+        if key not in self.findings.spellings:
+            indices = {*self.page.names.indices, *[name.rstrip("'") for name in self.bound]}
+            self.findings.spellings[key] = spelling_of(mention, indices)
+        return self.findings.spellings[key]
 
     def named(self, mention: Mention) -> Term:
         """The value of a name or call, with its powers."""

@@ -7,15 +7,14 @@ statement, which is quicker to prove, and whose proof serves as well.
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sized
+from collections.abc import Hashable, Sized
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from ...language import Doubt
+from .spelling import Pattern, Spelling
 
 MAX_DEPTH = 6
-
-Pattern = tuple[str, ...]  # the marks of a name, with a slot for each index
 
 
 class Choice(Enum):
@@ -49,6 +48,13 @@ class Findings:
     arrays: set[tuple[str, bool]] = field(default_factory=set)  # stems and weights of vectors and matrices used whole
     free_indices: set[str] = field(default_factory=set)
     written_out: set[Pattern] = field(default_factory=set)  # a name is so everywhere or nowhere
+
+    spellings: dict[Hashable, Spelling] = field(default_factory=dict)  # only so that none is worked out twice
+
+    def continued(self) -> Findings:
+        """To start from, when the same formula is read with more written out or with premises."""
+        families = defaultdict(set, {pattern: set(slots) for pattern, slots in self.families.items()})
+        return Findings(families, set(self.counts), set(self.variables), spellings=self.spellings)
 
     def size(self) -> int:
         sets: tuple[Sized, ...] = (

@@ -14,10 +14,12 @@ from ...language.tree import Node, Syntax, scripts
 from ..page.conventions import letters
 from ..page.definitions import events
 from ..page.mentions import Mention
-from .plans import Pattern
 
 _UNSPELLABLE = (Syntax.OPAQUE, Syntax.FAULT, Syntax.UNPAIRED, Syntax.CASES, Syntax.MATRIX)
 _NOT_LETTERS = re.compile(r"[^\w\\{}()[\]|,+\-*/=<>'^.:!]")
+
+
+Pattern = tuple[str, ...]  # the marks of a name, with a slot for each index
 
 
 class Spelling(NamedTuple):

@@ -83,9 +83,10 @@ def meaning_of(
     premises: Sequence[Relation] = (),
     sides: Sides | None = None,
     excluded: Collection[Definition] = (),
+    earlier: Findings | None = None,
 ) -> Meaning:
     """Raises `NotationError`. `sides` may stand in place of the relation's own."""
-    sides, findings = sides or Sides.of(relation), Findings()
+    sides, findings = sides or Sides.of(relation), earlier.continued() if earlier else Findings()
     with reading_of(relation.line.formula.content.text):
         require_well_formed([sides.left, sides.right])
         for _ in range(MAX_PASSES):
