@@ -62,7 +62,7 @@ def _is_in_plain_sight(variable: Term, point: Term, body: Term, context: Context
     """Whether substitution gives the body's value at the point. A family or a distribution may hide the variable."""
     laws = [moment for item in context.declarations.values() for moment in item.moments]
     laws += [pair.assumption for pair in correlated(context)]
-    is_random = context.kind(variable).is_random or degree(point, random_names(point, context)) != 0
+    is_random = bool(random_names(variable, context)) or degree(point, random_names(point, context)) != 0
     is_hidden = body.has(Op.EXPECT, Op.COV) and (is_random or any(variable in symbols(law) for law in laws))
     return not (variable.args[2:] or is_hidden)
 

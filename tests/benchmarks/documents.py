@@ -9,8 +9,9 @@ import time
 from itertools import cycle
 from pathlib import Path
 
-from symdiscrim.documents import check_text
-from tests.documents.scoring import BATCHES, score_folder
+from symdiscrim.documents import check_paths, check_text
+from tests.documents.reports import alarms
+from tests.documents.scoring import BATCHES, CORRECT, score_folder
 
 CASES = Path(__file__).parents[1] / "data" / "cases"
 
@@ -57,6 +58,9 @@ def run(quick: bool) -> None:
     print("\n| ten documents | false alarms | identities proved | slips flagged |\n| --- | ---: | ---: | ---: |")
     for folder in BATCHES:
         print(f"| {folder.name} | {score_folder(folder)} |")
+    if not quick:
+        flagged = [path.name for path in CORRECT if alarms(check_paths([path]))]
+        print(f"\n{len(flagged)} of {len(CORRECT)} correct notes raise an alarm: {', '.join(flagged)}")
 
 
 if __name__ == "__main__":

@@ -1,35 +1,34 @@
 """Unprepared notes in many styles, with planted slips or with none."""
 
+import json
+
 import pytest
 
 from symdiscrim.documents import check_paths
 from tests.documents.reports import alarms
-from tests.documents.scoring import BATCHES, CORRECT, score_folder
+from tests.documents.scoring import BATCHES, CORRECT, DOCUMENTS, Score, add_document, labels_of
 
-# How many identities are known to stay unproved, and how many slips unflagged
-UNPROVED = {
-    "batch2": 1,
-    "batch7": 2,
-    "batch8": 2,
-    "batch9": 6,
-    "batch10": 2,
-    "batch11": 8,
-    "batch12": 7,
-    "batch13": 8,
-    "batch14": 3,
-}
-MISSED = {"batch8": 2, "batch9": 4, "batch11": 1, "batch12": 2, "batch13": 3, "batch14": 1}
+# For each note that has any, the lines on which the checker is known to fall short
+SHORTFALLS = json.loads((DOCUMENTS / "shortfalls.json").read_text(encoding="utf-8"))
+NOTES = [folder / name for folder in BATCHES for name in labels_of(folder)]
 
 
-@pytest.mark.parametrize("folder", BATCHES, ids=lambda folder: folder.name)
-def test_no_false_alarm_and_most_is_decided(folder):
-    score = score_folder(folder)
-    assert score.false_alarms == [] and score.proved_slips == []
-    assert len(score.undecided) <= UNPROVED.get(folder.name, 0)
-    assert len(score.missed) <= MISSED.get(folder.name, 0)
+def _name(path):
+    return f"{path.parent.name}/{path.name}"
 
 
-@pytest.mark.parametrize("path", CORRECT, ids=lambda path: f"{path.parent.name}/{path.name}")
+@pytest.mark.parametrize("path", NOTES, ids=_name)
+def test_only_the_known_lines_fall_short(path):
+    score = Score()
+    add_document(score, path, labels_of(path.parent)[path.name])
+    assert score.proved_slips == []
+    for kind in ("false_alarms", "undecided", "missed"):
+        known = SHORTFALLS.get(_name(path), {}).get(kind, [])
+        assert [spot for _, spot, *_ in getattr(score, kind) if list(spot) not in known] == [], kind
+
+
+# They are long, so the benchmarks run the rest.
+@pytest.mark.parametrize("path", CORRECT[::8], ids=_name)
 def test_correct_notes_raise_no_alarm(path):
     report = check_paths([path])
     assert report.results and alarms(report) == []

@@ -202,7 +202,12 @@ class Claim:
         is_renaming = (
             self.role is Role.REDEFINITION and not self.at.line.is_display
         )  # another formula, by the same name
-        if self.role is Role.HYPOTHESIS or is_renaming or (is_bound and not self.setting.is_bare):
+        if (
+            self.role is Role.HYPOTHESIS
+            or is_renaming
+            or self._is_another_case()
+            or (is_bound and not self.setting.is_bare)
+        ):
             return self._unsettled()
         if (
             (is_constant(self.at.right.tree) or is_figures(self.at.right.tree))
@@ -232,6 +237,15 @@ class Claim:
         ):
             return self._unsettled(excuse)
         return self._unsettled()
+
+    def _is_another_case(self) -> bool:
+        """One sentence may give a quantity two values, each for its own case."""
+        line = self.at.line
+        earlier = self.page.lines[max(line.position - _NEXT_ROW, 0) : line.position]
+        inline = [
+            other for other in earlier if other.sentence == line.sentence and other.signs and not other.is_display
+        ]
+        return self.at.at == 0 and any(other.sides[0].tree.key == self.at.left.tree.key for other in inline)
 
     def _lost_sum(self, attempt: Attempt) -> NearMiss | None:
         """The right side has an index that the left lacks, and the relation holds once it is summed over."""
@@ -303,6 +317,8 @@ class Claim:
             return "it holds up to a factor"
         excuse = excuses.by_reading(self.attempts, attempt, self.setting.is_layout_known)
         excuse = excuse or excuses.by_size(attempt)
+        if found is None or found.change is Change.NAME:
+            excuse = excuse or excuses.by_font(attempt)
         excuse = excuse or excuses.by_property(attempt, only_symmetry=self.setting.is_bare)
         if (
             excuse is None

@@ -42,6 +42,17 @@ def by_reading(attempts: Attempts, attempt: Attempt, is_layout_known: bool) -> s
     return None
 
 
+def by_font(attempt: Attempt) -> str | None:
+    """Authors often leave a name plain that they set in bold elsewhere."""
+    reader = attempt.meaning.reader
+    for symbol in reader.symbols.by_name.values():
+        if symbol.mention and not symbol.term.is_scalar and not symbol.mention.name.bold:
+            names = (key.name for key in reader.page.keys)
+            if any(name.bold and name.stem == symbol.mention.stem for name in names):
+                return f"it is false as it was read, but {symbol.mention.stem} may be the same in bold and in plain"
+    return None
+
+
 def by_size(attempt: Attempt) -> str | None:
     """A count in the formula may be a size that the page does not name."""
     meaning, known = attempt.meaning, attempt.meaning.reader.symbols

@@ -137,7 +137,7 @@ def _unweighted(page: Page, at: Relation, head: Mention, meaning: Meaning, names
     known = meaning.reader.symbols.by_name
     mentions = [mention for name in names if (mention := known[name].mention)]
     of_means = all(item.name.letter in letters("means") or item.stem.startswith(r"\bar") for item in mentions)
-    is_weighted = any(item.indices and item.nature.kind is Kind.COUNT for item in known.values())
+    is_weighted = any(item.spelling.slots and not _is_datum(item.mention) for item in known.values())
     near = page.lines[max(at.line.position - 10, 0) : at.line.position + 3]
     if (
         head.name.sub

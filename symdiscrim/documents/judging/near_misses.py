@@ -17,6 +17,7 @@ from ...verdicts.repairs import is_trivial
 from ...verdicts.residuals import completions
 from ...verdicts.slips import Slips
 from ..meaning.statements import Meaning, Sides
+from ..page.conventions import letters
 from ..page.page import Page
 from ..page.roles import is_constant
 from .attempts import Attempt, spent
@@ -134,6 +135,8 @@ def _with_fitted(candidates: list[NearMiss], slips: Slips, attempt: Attempt) -> 
     reader = attempt.meaning.reader
     # Some coefficient fits nearly anything, so all else must be sure. A formula in running text may be one case of two.
     is_sure = all(item.source is None or item.source.line.is_display for item in reader.used)
+    counts = [name for name in reader.symbols.by_name if name[0] in letters("counts")]
+    is_sure &= len(counts) < 3  # one of them may be the total of the others
     if is_sure and not (
         attempt.solved or attempt.meaning.premises or attempt.meaning.note or is_constant(reader.at.right.tree)
     ):
@@ -141,6 +144,10 @@ def _with_fitted(candidates: list[NearMiss], slips: Slips, attempt: Attempt) -> 
             NearMiss(text, Change.FACTOR)
             for text in completions(slips, attempt.meaning.statement, None, terms_too=False)
         )
+
+
+def _families(statement: Term) -> set[str]:
+    return {item.data for item in statement.walk() if item.op in (Op.SYMBOL, Op.NAMED) and item.free_indices}
 
 
 def _says_less(statement: Term, meaning: Meaning, change: Change) -> bool:
@@ -156,6 +163,6 @@ def _says_less(statement: Term, meaning: Meaning, change: Change) -> bool:
     if change is Change.NAME and meaning.premises:
         return True
     lost = {name for name in old - new if meaning.context.declarations[name].kind is not Kind.COUNT}
-    if any(known[name].indices for name in lost if name in known) and change is Change.NAME:
+    if change is Change.NAME and _families(meaning.statement) - _families(statement):
         return True
     return len(lost) > (change in (Change.INDEX, Change.NAME) and len(old) > 4) and not meaning.stronger

@@ -47,7 +47,7 @@ class Premises:
         if reach.covers(row.line, at.line):
             return True
         is_near = at.line.position - row.line.position <= _ACROSS_SECTIONS
-        return reach is Reach.SECTION and (is_near or (is_constant(row.right.tree) and not is_zero(row.right.tree)))
+        return reach is Reach.SECTION and (is_near or is_constant(row.right.tree)) and not is_zero(row.right.tree)
 
     def repeats(self, at: Relation) -> bool:
         return any(same_sides(row, at) for row in self.rows)

@@ -131,8 +131,8 @@ class Definitions:
         for definition in candidates:
             binding = self._unified(definition.head, mention) if definition.moment == moment else None
             # b_n = b_0 + c says nothing of b_0.
-            if binding and any(item.core.key == mention.core.key for item in self._mentions(definition)):
-                binding = binding if definition.head.core.key == mention.core.key else None
+            if binding is not None and not _is_same(definition.head, mention):
+                binding = None if any(_is_same(item, mention) for item in self._mentions(definition)) else binding
             if binding is not None:
                 found.append(Match(definition, binding))
         return found
@@ -238,6 +238,10 @@ def events(probability: Mention) -> tuple[list[Node], list[Node]]:
         [_event(item) for item in _listed(half) if item.text not in (r"\theta", r"\Theta")] for half in halves
     )
     return before, after
+
+
+def _is_same(a: Mention, b: Mention) -> bool:
+    return (a.core.key, a.arguments.key) == (b.core.key, b.arguments.key)
 
 
 def _listed(node: Node) -> list[Node]:
