@@ -11,6 +11,7 @@ from .doubts import Doubt
 from .errors import NotationError, Span, Unsupported
 from .factors import Factors
 from .names import flatten
+from .scope import declared_kind
 from .tree import EMPTY, Node, Syntax, joined, parts, scripts
 
 if TYPE_CHECKING:
@@ -105,7 +106,7 @@ def _by_entry(reader: Elaborator, body: Term, by: Term, node: Node) -> Term | No
     if by.op is not Op.NAMED or not by.data.startswith("[#]_") or by.args[1].op is not Op.SYMBOL:
         return None
     array = by.args[1]
-    if reader.scope.context.kind(array) not in (Kind.VECTOR, Kind.MATRIX, Kind.INVERTIBLE):
+    if declared_kind(reader.scope.context, array) not in (Kind.VECTOR, Kind.MATRIX, Kind.INVERTIBLE):
         raise Unsupported("an entry of this kind of matrix cannot move by itself", node.span)
 
     def slope(scalar: Term) -> Term:
@@ -127,7 +128,9 @@ def integral(reader: Elaborator, node: Node) -> Term:
     if not name:
         raise Unsupported(r"an integral is one product that ends with its variable, as in \int f(x) \, dx", node.span)
     by, context = variable(reader, name), reader.scope.context
-    if context.kind(by) not in (Kind.REAL, Kind.VECTOR) or any(by in symbols(item) for item in context.assumptions):
+    if declared_kind(context, by) not in (Kind.REAL, Kind.VECTOR) or any(
+        by in symbols(item) for item in context.assumptions
+    ):
         raise Unsupported("an integral runs over a real number or vector of which nothing is assumed", name.span)
     return build.integral(_unhidden(reader, reader.value(body), by), by)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ..terms import ONE, Op, Range, ShapeError, Term, build
+from ..terms import ONE, Op, Range, ShapeError, Term, build, symbols
 from .errors import Span, Unsupported
 from .series import fill_dots
 from .tree import Node, Syntax
@@ -20,7 +20,9 @@ def _side_by_side(reader: Elaborator, columns: Sequence[Term | None], span: Span
     if others or whole.op is not Op.SUM or whole in columns:
         raise Unsupported("dots in a row or a column must stand for all of it", span)
     index, low, high, body = whole.args
-    if low is not ONE or Range(index, low, high) not in reader.scope.context.index_ranges(body):
+    context = reader.scope.context
+    is_declared = all(item.data in context.declarations for item in symbols(body))
+    if low is not ONE or not is_declared or Range(index, low, high) not in context.index_ranges(body):
         raise Unsupported("dots in a row or a column must run over a whole family, or over all entries", span)
     if body.shape[1] is not ONE:
         raise ShapeError(f"dots join columns in a row, and rows in a column, but this is {build.describe(body.shape)}")

@@ -7,6 +7,7 @@ from fractions import Fraction
 from ..terms import Context, Kind, Op, Term, build, correlated, substitute, symbols
 from ..terms.gaussians import degree, random_names
 from .errors import Span, Unsupported
+from .scope import declared_kind
 
 _SCALED_ALIKE = (Op.NAMED, Op.NEG, Op.TRANSPOSE, Op.TRACE, Op.ABS, Op.NORM, Op.EXPECT)
 
@@ -76,7 +77,7 @@ def optimum(kind: Op, relation: Term, body: Term, constraints: list[Term], conte
         raise Unsupported("the variable must not be one of a family, or be tied to what is random", span)
     is_best = True
     if relation.op is Op.PROPTO:
-        is_free = context.kind(variable) in (Kind.VECTOR, Kind.MATRIX)
+        is_free = declared_kind(context, variable) in (Kind.VECTOR, Kind.MATRIX)
         if not is_free or any(variable in symbols(item) for item in context.assumptions):
             raise Unsupported("a direction can be checked only for a vector of which nothing is assumed", span)
         point, is_best = _on_ray(body, variable, point, constraints, span)

@@ -33,9 +33,13 @@ class Entry(NamedTuple):
         return None if self.meaning.body is None or self.meaning.parameters else self.meaning.call()
 
 
+def declared_kind(context: Context, symbol: Term) -> Kind | None:
+    """None for a size that is still unknown, and for a name that a page leaves undeclared."""
+    return context.kind(symbol) if symbol.data in context.declarations else None
+
+
 def is_count(context: Context, symbol: Term) -> bool:
-    """False also for a size that is still unknown."""
-    return symbol.data in context.declarations and context.kind(symbol) is Kind.COUNT
+    return declared_kind(context, symbol) is Kind.COUNT
 
 
 def same_name(a: Name, b: Name) -> bool:

@@ -7,6 +7,7 @@ import pytest
 
 from symdiscrim.cli import main
 from symdiscrim.documents import check_paths, check_text
+from symdiscrim.documents.judging.judge import BUG
 from tests.documents.reports import alarms, outcomes, outcomes_of
 
 PAGES = Path(__file__).parents[1] / "data" / "cases" / "pages.jsonl"
@@ -94,3 +95,18 @@ def test_is_proved(text):
 )
 def test_raises_no_alarm(text):
     assert alarms(check_text(text)) == []
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"(x_1, \dots, x_n)^T w = X w",
+        r"\arg\max_w w^T B w / w^T W w \propto W^{-1} d",
+        r"\int x^2 \, dx = x^3 / 3",
+        r"\frac{\partial}{\partial w_j} w^T w = 2 w_j",
+    ],
+)
+def test_notation_that_needs_a_declaration_does_not_fail_without_one(formula):
+    report = check_text(f"Hence $${formula}$$")
+    assert outcomes(report) and not report.warnings
+    assert not [item for item in report.results if BUG in item.verdict.message]
