@@ -241,6 +241,8 @@ class Claim:
     def _is_another_case(self) -> bool:
         """One sentence may give a quantity two values, each for its own case."""
         line = self.at.line
+        if line.is_display or len(list(self.page.names.mentions(self.at.left.tree))) > 1:
+            return False
         earlier = self.page.lines[max(line.position - _NEXT_ROW, 0) : line.position]
         inline = [
             other for other in earlier if other.sentence == line.sentence and other.signs and not other.is_display

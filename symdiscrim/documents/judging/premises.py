@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from ...language.names import Name
 from ...language.tree import Node, Syntax
+from ..page.conventions import Cue, says
 from ..page.definitions import Reach
 from ..page.lines import Relation
 from ..page.page import Page
@@ -47,7 +48,10 @@ class Premises:
         if reach.covers(row.line, at.line):
             return True
         is_near = at.line.position - row.line.position <= _ACROSS_SECTIONS
-        return reach is Reach.SECTION and (is_near or is_constant(row.right.tree)) and not is_zero(row.right.tree)
+        if is_zero(row.right.tree):  # what was set to zero, to solve it, is free again in the next section
+            is_set = self.page.standings[row].role is Role.HYPOTHESIS or says(Cue.EQUATING, row.line.before)
+            return reach is Reach.SECTION and is_near and not is_set
+        return reach is Reach.SECTION and (is_near or is_constant(row.right.tree))
 
     def repeats(self, at: Relation) -> bool:
         return any(same_sides(row, at) for row in self.rows)
