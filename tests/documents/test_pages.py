@@ -90,6 +90,7 @@ def test_is_proved(text):
         r"The priors are $\pi = (0.5, 0.5)$.",
         r"Since $V^T V = I$, also $$V V^T = I.$$",
         r"For a scalar, $x^T = x$.",
+        r"Hence $$c = \underbrace{u^T v}_{=0} + v^T w = v^T w$$",
         r"$$(2) \begin{bmatrix} 1 & 2 \end{bmatrix} \begin{bmatrix} 5 \\ 6 \end{bmatrix} = 17$$",
     ],
 )

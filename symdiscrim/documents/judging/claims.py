@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 from ...language import IllShaped, NotationError, declaration_line
+from ...language.names import flatten
 from ...language.tree import Node, Syntax, parts
 from ...terms import ONE, Context, Kind, Op, Term, symbols, unfold
 from ...verdicts import Status, Verdict
@@ -299,6 +300,10 @@ class Claim:
         line = self.at.line
         if line.is_doubtful:
             return "it is false as it was read, but its layout allows another reading"
+        if any(
+            node.kind is Syntax.BRACE and "=" in flatten(node.children[1])[:1] for node in self.at.left.written.walk()
+        ):
+            return "it is false in general, and a brace gives the value of a part"
         if _has_condition_in_words(self.page, line):
             return "it is false in general, and its sentence has a condition in words"
         is_scaled = (

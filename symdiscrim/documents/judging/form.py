@@ -120,6 +120,8 @@ def shape_fault(page: Page, line: Line, side: Side, context: Context) -> Fault |
     tree, at = side.tree, Relation(line, -1)
     if tree.has(*_NOT_UNDERSTOOD) or len(side.text) > MAX_CHARACTERS or has_derivative(tree) or _GAP.search(side.text):
         return None
+    if r"\otimes" in side.text:
+        return None  # a product of sizes that are not known cannot be matched
     if page.may_be_scalars(line, *line.trees()) or any(node.text in (*MOMENTS, "E") for node in tree.walk()):
         return None
     try:

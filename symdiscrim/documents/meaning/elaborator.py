@@ -203,6 +203,9 @@ class PageElaborator(Elaborator):
 
     def named(self, mention: Mention) -> Term:
         """The value of a name or call, with its powers."""
+        content = mention.arguments.children[0] if mention.is_probability and mention.arguments else None
+        if content is not None and content.kind is Syntax.GIVEN and not content.children[0]:
+            raise Unsupported("there is nothing before the bar of this probability", mention.core.span)
         spelling = self.spelling(mention)
         if self.is_counting:
             self.findings.counts.add(spelling.pattern)
